@@ -1,0 +1,70 @@
+"""Queries drawn from a tree with a seed, and the plain loop that they are timed against."""
+
+from __future__ import annotations
+
+import random
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+NAME = r"[^\W\d]\w{3,}"
+# What to look for in the tree, and the query to make of it.
+SHAPES = [
+    (rf"({NAME})", "{0}"),
+    (rf"({NAME}\.{NAME})", "{0}"),
+    (rf"({NAME})\(", "{0}("),
+    (rf"({NAME})\(", "{0}()"),
+    (rf"({NAME}\[\w{{1,3}}\])", "{0}"),
+    (rf"({NAME})\W+({NAME})", "{0}|{1}"),
+    (rf"({NAME})[^\w\n]+({NAME})", "{0}.*{1}"),
+    (rf"({NAME})\(", r"\b{0}\("),
+    (rf"(?m)^({NAME} {NAME})", "^{0}"),
+]
+# One query in this many is among the tree's commonest words, but at least two in all.
+COMMON_EVERY = 50
+
+
+def list_files(root: Path) -> list[Path]:
+    listing = subprocess.run(
+        ["rg", "--no-config", "--files", "--null", "."], cwd=root, capture_output=True, check=True
+    )
+    return [root / name.decode() for name in sorted(listing.stdout.split(b"\0")[:-1])]
+
+
+def draw(root: Path, count: int, seed: int) -> list[str]:
+    """Distinct queries: each shape in turn, taken from a random place in a random file."""
+    rng = random.Random(seed)
+    files = list_files(root)
+
+    def some_text() -> str:
+        with rng.choice(files).open("rb") as file:
+            data = file.read(100_000)
+        return "" if b"\0" in data else data.decode(errors="ignore")
+
+    words = Counter(word for _ in range(200) for word in set(re.findall(NAME, some_text())))
+    by_use = Counter(word for _ in range(200) for word in re.findall(NAME, some_text()))
+    common = sorted(sorted(words), key=lambda word: -min(by_use[word], 50 * words[word]))
+    wanted = max(count // COMMON_EVERY, 2) if count >= 10 else 0
+    queries = dict.fromkeys(rng.sample(common[: 2 * wanted + 2], wanted))
+    misses = 0
+    while len(queries) < count:
+        finder, template = SHAPES[(len(queries) + misses // 200) % len(SHAPES)]
+        found = sorted({match.groups() for match in re.finditer(finder, some_text())})
+        query = template.format(*rng.choice(found)) if found else None
+        if query is None or query in queries:
+            misses += 1
+        else:
+            queries[query] = None
+    return list(queries)
+
+
+def plain_count(root: Path, query: str, *flags: str) -> int | None:
+    argv = ["rg", "--no-config", "--no-mmap", "-c", "--no-filename", *flags, "-e", query, "."]
+    done = subprocess.run(argv, cwd=root, capture_output=True, stdin=subprocess.DEVNULL)
+    return None if done.returncode == 2 else sum(map(int, done.stdout.split()))
+
+
+def plain_loop(root: Path, queries: list[str]) -> list[tuple[int | None, int | None]]:
+    """Two ripgrep runs for each query: its regex count and its literal count."""
+    return [(plain_count(root, query), plain_count(root, query, "-F")) for query in queries]

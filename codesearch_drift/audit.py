@@ -1,0 +1,72 @@
+"""The audit: from a root and query files to a report."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from codesearch_drift import check
+from codesearch_drift.config import Settings
+from codesearch_drift.engine.measure import Measurement
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import Query, Report, Result
+from codesearch_drift.parallel import parallel_map
+from codesearch_drift.progress import Progress
+from codesearch_drift.sources import queries as query_files
+from codesearch_drift.text import counted
+
+DEFAULT_FILE = "queries.txt"
+_WITH_EXAMPLES = ("SYNTAX", "INVERT", "DRIFT", "MISSING_F")
+
+
+def default_files(root: str, settings: Settings) -> Sequence[str]:
+    """The configured query files, else queries.txt in the root, else in the working directory."""
+    if settings.queries:
+        return settings.queries
+    for path in (os.path.normpath(os.path.join(root, DEFAULT_FILE)), DEFAULT_FILE):
+        if os.path.isfile(path):
+            return [path]
+    raise CheckError(
+        f"no queries: there is no {DEFAULT_FILE}. Name a query file, give one query with -e, "
+        "or run `codesearch-drift scan` to check the searches in scripts"
+    )
+
+
+def audit(
+    root: str,
+    files: Sequence[str],
+    queries: Sequence[Query],
+    settings: Settings,
+    *,
+    cache: bool,
+    progress: Progress,
+) -> Report:
+    """Judge the queries of `files`, and further `queries`, on the tree under `root`."""
+    queries = [*(query for path in files for query in query_files.read(path)), *queries]
+    if not queries:
+        raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
+    tree = Tree(root, without=files, exclude=settings.exclude)
+    if not tree.files:
+        raise CheckError(
+            f"{root}: nothing to search. Query files, hidden, ignored and excluded files are left out"
+        )
+    measurement = Measurement(tree, queries, cache=cache, progress=progress)
+
+    def judge(query: Query) -> Result:
+        evidence = measurement.evidence(query)
+        findings = list(check.query_findings(query, evidence, settings))
+        for at, finding in enumerate(findings):
+            if finding.rule in _WITH_EXAMPLES:
+                findings[at] = finding._replace(examples=measurement.examples(query))
+                break
+            if finding.rule == "EXPECT" and query.expect == 0:
+                findings[at] = finding._replace(examples=measurement.first_lines(query))
+        progress.advance()
+        return Result(query.source, query.span, "rg", query.pattern, evidence.counts, (*findings,))
+
+    progress.total += len(queries)
+    report = Report(parallel_map(judge, queries), ("query", "queries"))
+    report.figures["files"] = len(tree.files)
+    report.remarks.append(f"{counted(len(tree.files), 'file')} searched")
+    return report

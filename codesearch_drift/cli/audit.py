@@ -1,0 +1,49 @@
+"""`audit`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from codesearch_drift import audit
+from codesearch_drift.cli import output, reporting
+from codesearch_drift.model import Report
+from codesearch_drift.sources import queries
+
+
+@click.command("audit")
+@click.argument("root", default=".", type=click.Path())
+@click.argument("files", metavar="[QUERY_FILE]...", nargs=-1, type=click.Path(allow_dash=True))
+@click.option("-e", "lines", multiple=True, metavar="QUERY", help="One query-file line.")
+@click.option("--queries", multiple=True, metavar="FILE", help="The same as a QUERY_FILE.")
+@reporting.report_options
+@reporting.factor_option
+@reporting.fix_options
+def command(root: str, files: tuple[str, ...], lines: tuple[str, ...], **options: Any) -> int:
+    """Run each query as a regex and as a literal, and judge it.
+
+    ROOT defaults to the working directory, and the query files to those in the settings, else
+    queries.txt. The file `-` is stdin.
+
+    \b
+    Examples:
+      codesearch-drift audit . queries.txt
+      codesearch-drift audit src -e 'argv[0]' -e '-E TODO|FIXME'
+    """
+    if root == "-":
+        root, files = ".", ("-", *files)
+    settings = reporting.settings([root, "."], options)
+    paths = list(dict.fromkeys([*files, *options["queries"]]))
+    if not paths and not lines:
+        paths = list(audit.default_files(root, settings))
+    given = queries.read("-") if "-" in paths else []
+    given += [queries.from_argument(line, number=at) for at, line in enumerate(lines, 1)]
+    paths = [path for path in paths if path != "-"]
+
+    def make() -> Report:
+        with output.progress_bar("Searching") as progress:
+            cache = not options["no_cache"]
+            return audit.audit(root, paths, given, settings, cache=cache, progress=progress)
+
+    return reporting.fix_and_show(make, options, settings.fail_on)

@@ -1,0 +1,115 @@
+"""The command group, and the one place where errors become messages and exit codes."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from types import FrameType
+
+import click
+
+from codesearch_drift import __version__, process
+from codesearch_drift.errors import COULD_NOT_CHECK, CheckError
+from codesearch_drift.text import printable
+
+COMMANDS = ("audit", "explain")
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__package__}.{cmd_name}").command
+        return command
+
+
+def _version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if not asked or ctx.resilient_parsing:
+        return
+    from codesearch_drift.engine import ripgrep
+
+    try:
+        found = f"{ripgrep.version()} at {ripgrep.command()[0]}"
+    except CheckError as error:
+        found = str(error)
+    click.echo(f"codesearch-drift {__version__}\n{printable(found)}")
+    ctx.exit()
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_version,
+    help="Show this version and the ripgrep in use.",
+)
+def group() -> None:
+    """Find the searches that silently return the wrong lines.
+
+    Without a command, the arguments go to `audit`. Exit codes: 0 clean, 1 findings,
+    2 could not check.
+
+    \b
+    Examples:
+      codesearch-drift . queries.txt
+      codesearch-drift scan
+    """
+
+
+class _Interrupted(BaseException):
+    """Unlike KeyboardInterrupt, this passes through click and carries the signal."""
+
+
+def _interrupt(number: int, _: FrameType | None) -> None:
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(each, signal.SIG_IGN)
+    process.stop_all()
+    raise _Interrupted(number)
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command and return its exit code."""
+    # Searches make many small objects and few cycles.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
+    if not arguments or arguments[0] not in (*COMMANDS, *_OWN_OPTIONS):
+        arguments = ["audit", *arguments]
+    try:
+        code = group.main(arguments, "codesearch-drift", standalone_mode=False)
+        sys.stdout.flush()
+        return int(code or 0)
+    except _Interrupted as interrupt:
+        return 128 + int(interrupt.args[0])
+    except click.ClickException as error:
+        error.message = printable(error.message)
+        error.show()
+    except (CheckError, OSError) as error:
+        _complain(str(error))
+    except MemoryError:
+        _complain("out of memory")
+    except Exception as error:
+        if os.environ.get("CODESEARCH_DRIFT_DEBUG"):
+            raise
+        _complain(f"internal error: {error!r}. Set CODESEARCH_DRIFT_DEBUG=1 to see where")
+    return COULD_NOT_CHECK
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):
+        click.echo(f"codesearch-drift: {printable(message)}", err=True)

@@ -1,0 +1,115 @@
+"""What the reporting commands share: their options, and the way from a report to an exit code."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Collection, Iterator
+from importlib import import_module
+from typing import Any, TypeVar
+
+import click
+
+from codesearch_drift import config, rules
+from codesearch_drift.cli import output
+from codesearch_drift.errors import CLEAN, FINDINGS
+from codesearch_drift.model import Report
+from codesearch_drift.render import FORMATS
+from codesearch_drift.text import counted, printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_MAX_FIX_ROUNDS = 5
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+config_option = click.option("--config", metavar="FILE", help="Read settings from this file.")
+volume_options = _together(
+    click.option("--volume-ceiling", type=int, metavar="LINES", help="Default: 5000."),
+    click.option("--volume-bytes", type=int, metavar="BYTES", help="Default: 500000."),
+)
+factor_option = click.option("--expect-factor", type=float, metavar="N", help="Default: 10.")
+report_options = _together(
+    click.option("--format", type=click.Choice(FORMATS), default="text", help="Default: text."),
+    click.option(
+        "--fail-on",
+        type=click.Choice(config.FAIL_LEVELS),
+        help="The lowest severity that gives exit 1. Default: error.",
+    ),
+    click.option("--select", multiple=True, metavar="RULES", help="Only these rules."),
+    click.option("--ignore", multiple=True, metavar="RULES", help="Not these rules."),
+    click.option("--strict/--no-strict", default=None, help="Also what is wrong in principle."),
+    config_option,
+    click.option("--drift-threshold", type=float, metavar="SHARE", help="Default: 0.05."),
+    volume_options,
+)
+fix_options = _together(
+    click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these paths out."),
+    click.option("--fix", is_flag=True, help="Apply the safe fixes."),
+    click.option("--unsafe-fixes", is_flag=True, help="Also the fixes that change results."),
+    click.option("--diff", is_flag=True, help="Show the fixes as a patch, and change nothing."),
+    click.option("--no-cache", is_flag=True, help="Neither read nor write the index."),
+)
+
+
+def settings(starts: Collection[str], options: dict[str, Any]) -> config.Settings:
+    """The settings, with any flag of the same name winning."""
+    flags = {name: options[name] for name in config.Settings._fields if name in options}
+    return config.load(starts, rules.NAMES, options.get("config"), flags)
+
+
+def show(report: Report, options: dict[str, Any], fail_on: str) -> int:
+    """Print a report and return the exit code."""
+    renderer = import_module(f"codesearch_drift.render.{options['format']}")
+    output.write(renderer.render(report), styled=options["format"] == "text")
+    return FINDINGS if report.fails(fail_on) else CLEAN
+
+
+def fix_and_show(make: Callable[[], Report], options: dict[str, Any], fail_on: str) -> int:
+    """As `show`, after `--fix`; or the patch alone, for `--diff`."""
+    report = make()
+    if not (options["fix"] or options["diff"] or options["unsafe_fixes"]):
+        return show(report, options, fail_on)
+    from codesearch_drift import fix
+
+    if options["diff"]:
+        changes = fix.changes(report, unsafe=options["unsafe_fixes"])
+        for source, text, _ in changes:
+            show_diff(source.path, source.text, text)
+        total = counted(sum(change.fixes for change in changes), "fix", "fixes")
+        click.echo(f"{total} to apply; {report.flagged:,} flagged in all.", err=True)
+        return FINDINGS if report.fails(fail_on) else CLEAN
+    fixed = 0
+    for _ in range(_MAX_FIX_ROUNDS):
+        changes = fix.changes(report.results, unsafe=options["unsafe_fixes"])
+        if not changes:
+            break
+        for change in changes:
+            fix.apply(change)
+            fixed += change.fixes
+        report = make()
+    report.figures["fixed"] = fixed
+    report.remarks.append(f"{fixed:,} fixed")
+    return show(report, options, fail_on)
+
+
+def show_diff(path: str, old: str, new: str) -> None:
+    """A patch that applies as it is when piped, and is harmless on a terminal."""
+    import os
+
+    from codesearch_drift import fix
+
+    lines: Iterator[str] = fix.diff(printable(os.path.relpath(path)), old, new)
+    if sys.stdout.isatty():
+        parts = (part for line in lines for part in line.rstrip("\r\n").split("\n"))
+        lines = ("\t".join(map(printable, part.split("\t"))) + "\n" for part in parts)
+    else:
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
+    output.write(lines)

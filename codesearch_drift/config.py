@@ -1,0 +1,173 @@
+"""Settings: the defaults, then the nearest settings file, then flags."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import SEVERITIES, Severity
+from codesearch_drift.text import BOM, read_text
+
+NAME = "codesearch-drift"
+FAIL_LEVELS = (*SEVERITIES, "never")
+
+
+class Settings(NamedTuple):
+    """Each field is a key of the settings file, spelled there with hyphens."""
+
+    drift_threshold: float = 0.05
+    volume_ceiling: int = 5000
+    volume_bytes: int = 500_000
+    expect_factor: float = 10
+    queries: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    severity: Mapping[str, Severity] = {}
+    strict: bool = False
+    fail_on: str = "error"
+    baseline: str = ""
+    search_timeout: float = 10
+    max_patterns: int = 5
+    min_confidence: float = 0.5
+
+
+Check = tuple[str, Callable[[Any], bool]]
+
+
+def _number(low: float, high: float = 1e15) -> Check:
+    wanted = f"a number from {low:g}" + (f" to {high:g}" if high < 1e15 else " up")
+    return wanted, lambda value: type(value) in (int, float) and low <= value <= high
+
+
+def _whole(low: int) -> Check:
+    return f"a whole number from {low} up", lambda value: type(value) is int and value >= low
+
+
+_STRINGS: Check = (
+    "a list of strings",
+    lambda value: isinstance(value, list | tuple) and all(type(item) is str for item in value),
+)
+_CHECKS: dict[str, Check] = {
+    "drift-threshold": _number(0),
+    "volume-ceiling": _whole(0),
+    "volume-bytes": _whole(0),
+    "expect-factor": _number(1),
+    "queries": _STRINGS,
+    "exclude": _STRINGS,
+    "select": _STRINGS,
+    "ignore": _STRINGS,
+    "severity": (
+        'a table of RULE = "error", "warning" or "note"',
+        lambda value: isinstance(value, dict) and all(v in SEVERITIES for v in value.values()),
+    ),
+    "strict": ("true or false", lambda value: type(value) is bool),
+    "fail-on": (" or ".join(FAIL_LEVELS), lambda value: value in FAIL_LEVELS),
+    "baseline": ("a path", lambda value: type(value) is str),
+    "search-timeout": _number(0.001, 86_400),
+    "max-patterns": _whole(1),
+    "min-confidence": _number(0, 1),
+}
+
+
+def load(
+    starts: Collection[str],
+    rules: Collection[str],
+    path: str | None = None,
+    flags: Mapping[str, Any] | None = None,
+) -> Settings:
+    """Settings from `path`, else from the file nearest to the first of `starts` that has one."""
+    values: dict[str, Any] = {}
+    for candidate in [path] if path else _candidates(starts):
+        text = read_text(candidate).removeprefix(BOM)
+        table = _table(candidate, text)
+        if table is None and path:
+            raise CheckError(f"{path}: has no [tool.{NAME}] table")
+        if table is not None:
+            for key, value in table.items():
+                values[key] = _checked(key, value, rules, _place(candidate, text, key))
+            _anchor_paths(values, os.path.dirname(candidate))
+            break
+    for name, value in (flags or {}).items():
+        key = name.replace("_", "-")
+        if value is not None and value != ():
+            values[key] = _checked(key, value, rules, "command line")
+    return Settings(**{key.replace("-", "_"): value for key, value in values.items()})
+
+
+def ancestors(start: str) -> Iterator[str]:
+    """A folder and those above it, up to the top of its repository."""
+    folder = os.path.abspath(start)
+    while True:
+        yield folder
+        parent = os.path.dirname(folder)
+        if parent == folder or os.path.exists(os.path.join(folder, ".git")):
+            return
+        folder = parent
+
+
+def repository_top(start: str) -> str | None:
+    """The top of the git work tree that holds a path."""
+    *_, top = ancestors(start)
+    return top if os.path.exists(os.path.join(top, ".git")) else None
+
+
+def _candidates(starts: Collection[str]) -> Iterator[str]:
+    for start in starts:
+        for folder in ancestors(start):
+            for name in (f"{NAME}.toml", "pyproject.toml"):
+                if os.path.isfile(path := os.path.join(folder, name)):
+                    yield os.path.relpath(path)
+
+
+def _table(path: str, text: str) -> dict[str, Any] | None:
+    shared = os.path.basename(path) == "pyproject.toml"
+    if shared and NAME not in text:
+        return None
+    import tomli
+
+    try:
+        document = tomli.loads(text)
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        odd_space = re.search(r"[^\S \t\r\n]", text)
+        hint = f"; it holds the special space U+{ord(odd_space[0]):04X}" if odd_space else ""
+        raise CheckError(f"{path}: not valid TOML: {error}{hint}") from error
+    tools = document.get("tool")
+    table = tools.get(NAME) if isinstance(tools, dict) else None
+    if table is not None and not isinstance(table, dict):
+        raise CheckError(f"{path}: tool.{NAME} must be a table")
+    return table if shared or table is not None else document
+
+
+def _place(path: str, text: str, key: str) -> str:
+    table = max(text.find(f"[tool.{NAME}"), 0)
+    found = re.compile(rf"^[^#\n]*?{re.escape(key)}[\"']?[ \t]*[=\].]", re.M).search(text, table)
+    return f"{path}:{text.count(chr(10), 0, found.start()) + 1}" if found else path
+
+
+def _checked(key: str, value: Any, rules: Collection[str], place: str) -> Any:
+    if key not in _CHECKS:
+        raise CheckError(f"{place}: unknown setting `{key}`; known: {', '.join(_CHECKS)}")
+    wanted, holds = _CHECKS[key]
+    if not holds(value):
+        raise CheckError(f"{place}: `{key}` must be {wanted}, not {value!r}")
+    if key == "severity":
+        value = {name.upper(): level for name, level in value.items()}
+    elif key in ("select", "ignore"):
+        value = [name.strip().upper() for names in value for name in names.split(",")]
+    if key in ("severity", "select", "ignore"):
+        for name in value:
+            if name not in rules:
+                raise CheckError(f"{place}: unknown rule `{name}`; known: {', '.join(rules)}")
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _anchor_paths(values: dict[str, Any], folder: str) -> None:
+    """Paths in a settings file are relative to that file."""
+    if "queries" in values:
+        values["queries"] = tuple(os.path.join(folder, path) for path in values["queries"])
+    if values.get("baseline"):
+        values["baseline"] = os.path.join(folder, values["baseline"])

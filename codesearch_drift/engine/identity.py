@@ -1,0 +1,39 @@
+"""What a cached result rests on: each file's path, identity, size and times."""
+
+from __future__ import annotations
+
+import os
+import time
+from array import array
+from collections.abc import Sequence
+from zlib import crc32
+
+from codesearch_drift.engine.tree import Tree
+
+# On a coarse clock a second write may leave the times as they are.
+SETTLE_SECONDS = 2.0
+UNSETTLED = 0
+
+
+def stamps(tree: Tree, files: Sequence[int]) -> array[int]:
+    """A number for each of the tree's files that changes whenever the file may have.
+
+    It is UNSETTLED for the files not asked for, and for those changed a moment ago.
+    """
+    found = array("q", bytes(8 * len(tree.files)))
+    settled = time.time_ns() - int(SETTLE_SECONDS * 1e9)
+    paths, stat = tree.files, os.stat
+    root = os.open(tree.root, os.O_RDONLY)
+    try:
+        for file in files:
+            path = paths[file]
+            try:
+                s = stat(path, dir_fd=root)
+            except OSError:
+                continue
+            if (changed := s.st_ctime_ns) < settled:
+                facts = (crc32(path), s.st_dev, s.st_ino, s.st_size, s.st_mtime_ns, changed)
+                found[file] = hash(facts)
+    finally:
+        os.close(root)
+    return found

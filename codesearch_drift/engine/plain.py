@@ -1,0 +1,186 @@
+"""The plain path: one ripgrep run for each reading. It defines the right answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from operator import add
+from typing import NamedTuple
+
+from codesearch_drift import process
+from codesearch_drift.engine import ripgrep
+from codesearch_drift.engine.job import Job, Row
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.model import MAX_EXAMPLES
+
+# ripgrep prints `PATH NUL`, then `NUMBER NUL LF TEXT LF` for each line, then an empty line.
+_FORMAT = ["-H", "--heading", "--null", "-n", "--field-match-separator", r"\x00\n"]
+BINARY_NOTICE = (
+    rb": (?:WARNING: stopped searching binary file after match|binary file matches)"
+    rb' \(found "\\0" byte around offset \d+\)\n'
+)
+_HEADING = rb"(\./[^\0]*?)(?:\0|(" + BINARY_NOTICE + b"))"
+_KEPT_BYTES = 1 << 20
+
+
+class Hits(NamedTuple):
+    """Some matching lines of a file. None at all means that the file turned out binary."""
+
+    file: int
+    numbers: list[bytes]
+    texts: list[bytes]
+
+
+class Line(NamedTuple):
+    """One matching line."""
+
+    file: int
+    number: int
+    text: bytes
+
+
+class Comparison(NamedTuple):
+    """The per-file counts, and the first lines that only one reading finds."""
+
+    rows: list[Row]
+    stray: list[Line]
+    missed: list[Line]
+
+
+def hits(tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> Iterator[Hits]:
+    """One reading's lines in these files, in pieces of bounded size."""
+    wanted = files if isinstance(files, range) else set(files)
+    for target in tree.targets(files):
+        argv = [*ripgrep.command(), *_FORMAT, *arguments, *target]
+        for path, numbers, texts in _parse(process.stream(argv, tree.options), tree.single):
+            file = tree.index.get(path, -1)
+            if file in wanted:
+                yield Hits(file, numbers, texts)
+
+
+def _parse(
+    blocks: Iterable[bytes], single: bool
+) -> Iterator[tuple[bytes, list[bytes], list[bytes]]]:
+    path, waiting = b"", []
+    heading = re.compile(_HEADING)
+    for block in blocks:
+        waiting.append(block)
+        if b"\n" not in block:
+            continue
+        data, at = b"".join(waiting), 0
+        while at < len(data):
+            if data[at] == ord("\n"):
+                at += 1
+            elif data[at] == ord("."):
+                if not (found := heading.match(data, at)):
+                    break
+                path, at = found[1], found.end()
+                if found[2]:
+                    yield path, [], []
+            else:
+                end = -1 if single else data.find(b"\n\n./", at)
+                *lines, _ = data[at : len(data) if end < 0 else end + 1].split(b"\n")
+                # What follows the last whole pair is a notice, or the start of the next pair.
+                del lines[len(lines) // 2 * 2 :]
+                while lines and not lines[-2].endswith(b"\0"):
+                    del lines[-2:]
+                if not lines:
+                    break
+                at += sum(map(len, lines)) + len(lines)
+                yield path, lines[0::2], lines[1::2]
+        waiting = [data[at:]]
+
+
+def numbered(piece: Hits) -> Iterator[Line]:
+    """The lines of a piece, one by one."""
+    for number, text in zip(piece.numbers, piece.texts, strict=True):
+        yield Line(piece.file, int(number[:-1]), text)
+
+
+def lines(tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> list[Line]:
+    """One reading's lines in order, for files that are known to be text."""
+    return sorted(line for piece in hits(tree, arguments, files) for line in numbered(piece))
+
+
+def _numbers(piece: Hits) -> Iterator[int]:
+    return map(int, b"".join(piece.numbers).split(b"\0")[:-1])
+
+
+def _size(piece: Hits) -> int:
+    return sum(map(len, piece.texts)) + len(piece.texts)
+
+
+def compare(tree: Tree, job: Job, files: Sequence[int], known: Row | None = None) -> Comparison:
+    """Run both readings and compare them. A reading `known` to find nothing is not run."""
+    rows: dict[int, Row] = {}
+    # For each file, a mark for every line that only the literal has matched so far.
+    marks: dict[int, bytearray] = {}
+    texts = _FirstLines()
+    for piece in hits(tree, job.arguments(literal=True), [] if known and not known.literal else files):
+        _add(rows, piece, Row(0, 0, len(piece.texts), 0, 0, _size(piece)))
+        if job.two_readings or not job.valid:
+            texts.add(piece, numbered(piece))
+        if job.two_readings and piece.texts:
+            marked = marks.setdefault(piece.file, bytearray())
+            marked += bytes(int(piece.numbers[-1][:-1]) + 1 - len(marked))
+            for number in _numbers(piece):
+                marked[number] = 1
+    if not job.two_readings:
+        if job.valid:
+            rows = {f: Row(f, n, n, n, size, size) for f, _, n, _, _, size in rows.values()}
+        return Comparison(sorted(rows.values()), [], texts.first())
+
+    stray = _FirstLines()
+    for piece in hits(tree, job.arguments(literal=False), [] if known and not known.regex else files):
+        marked = marks.get(piece.file, bytearray())
+        stray.add(piece, _having(0, marked, piece))
+        both = [n for n in _numbers(piece) if n < len(marked) and marked[n]] if marked else []
+        for number in both:
+            marked[number] = 0
+        _add(rows, piece, Row(0, len(piece.texts), 0, len(both), _size(piece), 0))
+    if any(row.both for row in rows.values()):
+        # Some of the literal's first lines are not missed after all.
+        texts = _FirstLines()
+        missing = sorted(row.file for row in rows.values() if row.literal > row.both)
+        for piece in hits(tree, job.arguments(literal=True), missing[:MAX_EXAMPLES]):
+            texts.add(piece, _having(1, marks[piece.file], piece))
+    return Comparison(sorted(rows.values()), stray.first(), texts.first())
+
+
+def _having(mark: int, marks: bytearray, piece: Hits) -> Iterator[Line]:
+    for line in numbered(piece):
+        if (marks[line.number] if line.number < len(marks) else 0) == mark:
+            yield line
+
+
+def _add(rows: dict[int, Row], piece: Hits, more: Row) -> None:
+    row = rows.pop(piece.file, None) or Row(piece.file, 0, 0, 0, 0, 0)
+    if piece.texts:
+        rows[piece.file] = Row(*map(add, row, more))
+
+
+class _FirstLines:
+    """The first lines in order of path, though files arrive in any order."""
+
+    def __init__(self) -> None:
+        self._kept: list[Line] = []
+        # A file's lines count once it is past turning out binary.
+        self._pending: list[Line] = []
+
+    def add(self, piece: Hits, lines: Iterator[Line]) -> None:
+        if self._pending and self._pending[0].file != piece.file:
+            self._kept, self._pending = self.first(), []
+        if not piece.texts:
+            self._pending = []
+        elif len(self._kept) < MAX_EXAMPLES or piece.file < self._kept[-1].file:
+            for line in islice(lines, MAX_EXAMPLES - len(self._pending)):
+                self._pending.append(line._replace(text=line.text[:_KEPT_BYTES]))
+
+    def first(self) -> list[Line]:
+        return sorted(self._kept + self._pending)[:MAX_EXAMPLES]
+
+
+def binary_files(tree: Tree, files: Sequence[int]) -> set[int]:
+    """Those of the files that `rg -c` would leave out of a walk."""
+    return {piece.file for piece in hits(tree, ["-M1", "-e", ""], files) if not piece.texts}

@@ -1,0 +1,91 @@
+"""The files that a search covers, listed afresh by ripgrep on every run."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from codesearch_drift import process
+from codesearch_drift.engine import ripgrep
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import Scope
+from codesearch_drift.pattern import globs
+
+_MAX_ARGUMENT_BYTES = 120_000
+_ALWAYS_NAMED = 20
+
+
+class Tree:
+    """A root and its files: sorted, each starting with `./`, and known by their index."""
+
+    def __init__(
+        self,
+        root: str,
+        *,
+        without: Iterable[str] = (),
+        exclude: Sequence[str] = (),
+        walk_flags: Sequence[str] = (),
+    ) -> None:
+        if not (os.path.isdir(root) or os.path.isfile(root)):
+            cause = "not a file or folder" if os.path.exists(root) else "no such file or folder"
+            raise CheckError(f"{root}: {cause}")
+        self.single = os.path.isfile(root)
+        self.root = (os.path.dirname(root) or ".") if self.single else root
+        self.options = process.Options(cwd=self.root)
+        self._walk_flags = list(walk_flags)
+        self._scopes: dict[Scope, Sequence[int]] = {}
+        if self.single:
+            files = [b"./" + os.fsencode(os.path.basename(root))]
+        else:
+            argv = [*ripgrep.command(), *walk_flags, "--files", "--null", "."]
+            files = sorted(process.run(argv, self.options).split(b"\0")[:-1])
+        for path in without:
+            relative = os.path.relpath(os.path.realpath(path), os.path.realpath(self.root))
+            at = bisect_left(files, name := b"./" + os.fsencode(relative))
+            if files[at : at + 1] == [name]:
+                del files[at]
+        if exclude:
+            files = [files[index] for index in globs.select(files, Scope((), tuple(exclude)))]
+        self.files = files
+
+    @cached_property
+    def index(self) -> dict[bytes, int]:
+        """Each file's index by its path."""
+        return dict(zip(self.files, range(len(self.files)), strict=True))
+
+    def name(self, file: int) -> str:
+        """A file's path relative to the root."""
+        return os.fsdecode(self.files[file][2:])
+
+    def shown(self, file: int) -> str:
+        """A file's path relative to the working directory."""
+        return os.path.relpath(os.path.join(self.root, self.name(file)))
+
+    def scoped(self, scope: Scope) -> Sequence[int]:
+        """The files in a scope."""
+        if scope not in self._scopes:
+            self._scopes[scope] = globs.select(self.files, scope)
+        return self._scopes[scope]
+
+    def targets(self, files: Sequence[int]) -> Iterator[list[str | bytes]]:
+        """The last arguments of ripgrep calls that together cover these files, and maybe more.
+
+        For much of the tree a walk is quicker, as it leaves a binary file at its first NUL.
+        """
+        if len(files) > max(len(self.files) // 3, _ALWAYS_NAMED):
+            yield [*self._walk_flags, "--", "."]
+            return
+        # A root that is one file is counted even if binary, as `rg -c` counts it.
+        head = ["--no-ignore", *["--text"] * self.single, *["-j1"] * (len(files) < 50), "--"]
+        names: list[str | bytes] = []
+        size = 0
+        for file in files:
+            names.append(self.files[file])
+            size += len(names[-1]) + 9
+            if size > _MAX_ARGUMENT_BYTES:
+                yield [*head, *names]
+                names, size = [], 0
+        if names:
+            yield [*head, *names]

@@ -1,0 +1,13 @@
+"""Exit codes, and the errors that end in exit 2."""
+
+CLEAN = 0
+FINDINGS = 1
+COULD_NOT_CHECK = 2
+
+
+class CheckError(Exception):
+    """The check could not be made. The message names the cause."""
+
+
+class TimeLimit(CheckError):
+    """A program ran past its time limit and was ended."""

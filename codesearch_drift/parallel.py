@@ -1,0 +1,51 @@
+"""A parallel map on threads, for work that waits on programs.
+
+concurrent.futures would add a fifth to the time of a small audit, by importing logging.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MAX_WORKERS = 16
+
+
+def cores() -> int:
+    """The number of processors that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """Results in the order of the items. The first exception stops the rest and is raised."""
+    work = list(items)
+    results: dict[int, R] = {}
+    errors: list[BaseException] = []
+    indexes = iter(range(len(work)))
+
+    def drain() -> None:
+        for index in indexes:
+            if errors:
+                return
+            try:
+                results[index] = function(work[index])
+            except BaseException as error:
+                errors.append(error)
+
+    workers = min(cores() + 1, _MAX_WORKERS, len(work))
+    helpers = [threading.Thread(target=drain, daemon=True) for _ in range(workers - 1)]
+    for helper in helpers:
+        helper.start()
+    drain()
+    for helper in helpers:
+        helper.join()
+    if errors:
+        raise next((e for e in errors if not isinstance(e, Exception)), errors[0])
+    return [results[index] for index in range(len(work))]

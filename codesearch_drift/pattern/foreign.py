@@ -1,0 +1,92 @@
+"""Operators that are written for one dialect and inert in the one that reads them."""
+
+from __future__ import annotations
+
+import re
+
+from codesearch_drift.model import Dialect
+from codesearch_drift.pattern.rewrite import from_basic, replace, unbalanced
+from codesearch_drift.pattern.tokens import Token, Tokens, neighbours, tokenize
+
+_CLASSES = ("any", "set", "shorthand")
+
+
+def _separators(tokens: Tokens, bar: str) -> list[Token]:
+    """Plain bars that read as "or": all have a real alternative on each side.
+
+    A bar at an edge, next to another or between spaces is a table, a pipe or a logical or.
+    """
+    bars = [three for three in neighbours(tokens) if three[1].text == bar]
+    for before, _, after in bars:
+        if before.kind in ("open", "start", "or") or after.kind in ("close", "end", "or", "repeat"):
+            return []
+        if bar in (before.text, after.text):
+            return []
+    if any(token.kind == "set" and "|" in token.text for token in tokens):
+        return []
+    fields = "".join(token.text for token in tokens).split(bar)
+    if not all(re.search(r"\w|[^\s\\.*+^$]{2}", re.sub(r"\\\w|\[.*?\]", "", f)) for f in fields):
+        return []
+    padded = re.compile(r"(?:\s|\\s|\[\[:space:\]\])[*+]?")
+    if bars and all(padded.match(field) for field in fields[1:]):
+        return []
+    return [token for _, token, _ in bars]
+
+
+def basic_operators(pattern: str, dialect: Dialect) -> list[Token]:
+    """Backslashed operators of basic grep, in a dialect where the backslash disarms them."""
+    tokens = tokenize(pattern, dialect)
+    found = [] if any(token.kind == "or" for token in tokens) else _separators(tokens, r"\|")
+    if not any(token.kind == "repeat" and token.text[0] != "*" for token in tokens):
+        found += [
+            token
+            for before, token, after in neighbours(tokens)
+            if before.kind in ("set", "shorthand")
+            and (
+                re.match(r"\\\{\d+,?\d*\\\}", pattern[token.start :])
+                or (token.text == r"\+" and after.text != r"\+")
+            )
+        ]
+    return sorted(found, key=lambda token: token.start)
+
+
+def as_basic_meant(pattern: str, dialect: Dialect) -> str | None:
+    """The pattern respelled so that its basic-grep operators work; None if it has none."""
+    foreign = basic_operators(pattern, dialect)
+    if not foreign:
+        return None
+    whole = from_basic(pattern)
+    groups_alternatives = re.search(r"\\\((?:(?!\\\)).)*\\\|.*\\\)", pattern)
+    counts = any(token.text == r"\{" for token in foreign)
+    if (groups_alternatives or counts) and not unbalanced(whole, dialect):
+        return whole
+    return replace(pattern, ((token, token.text[1]) for token in foreign))
+
+
+def extended_operators(pattern: str) -> list[Token]:
+    """Bare operators of extended regexes, in basic grep where they are plain characters."""
+    tokens = tokenize(pattern, "basic")
+    found = [] if any(token.kind == "or" for token in tokens) else _separators(tokens, "|")
+    knows_basic = any(t.kind == "repeat" and t.text != "*" for t in tokens)
+    for before, token, after in neighbours(tokens):
+        if token.kind != "char" or token.escaped:
+            continue
+        rest = pattern[token.start :]
+        after_class = before.kind in _CLASSES or before.text == r"\d"
+        if token.text == "+":
+            # A dot before a plus is as often a version, as in `1.+` or `^.+build`.
+            foreign = after_class and after.text != "+" and not knows_basic
+            foreign = foreign and after.kind != "repeat"
+        elif token.text == "?":
+            lazy = pattern.endswith((".*", "]*"), 0, token.start) and after.kind != "close"
+            scheme = rest.startswith("?:") and pattern.endswith("s", 0, token.start)
+            joiner = before.text in ("_", "-") and after.text.isalpha()
+            foreign = not knows_basic and (before.kind in _CLASSES[1:] or lazy or scheme or joiner)
+        elif token.text == "{":
+            foreign = bool(re.match(r"\{\d+(?:,\d*)?\}", rest)) and before.text not in ("", "$")
+            foreign = foreign and (after_class or "," in rest.partition("}")[0])
+        else:
+            foreign = bool(re.match(r"\(\?(?:[:=!]|<[=!]|i\))", rest))
+        if foreign:
+            found.append(token)
+    return sorted(found, key=lambda token: token.start)

@@ -1,0 +1,95 @@
+"""What the author of a pattern plainly meant, judged from its grammar alone."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from codesearch_drift.model import Dialect
+from codesearch_drift.pattern.tokens import Token, Tokens, neighbours, pair_groups, tokenize
+
+Intent = Literal["regex", "text", "either"]
+
+
+def operators(pattern: str, dialect: Dialect) -> list[Token]:
+    """The tokens that do not stand for their own text."""
+    return [t for t in tokenize(pattern, dialect) if t.kind not in ("char", "unknown")]
+
+
+def intent(pattern: str, dialect: Dialect) -> Intent:
+    """`regex` for `.*`, `text` for `f(x)`, and `either` where only the author knows: `ja|en`."""
+    tokens = tokenize(pattern, dialect)
+    if deliberate(tokens):
+        return "regex"
+    return "either" if any(_ambiguous(*three) for three in neighbours(tokens)) else "text"
+
+
+def deliberate(tokens: Tokens) -> list[Token]:
+    """The tokens that nobody writes unless a regex is meant."""
+    return [token for before, token, after in neighbours(tokens) if _meant(before, token, after)]
+
+
+def _meant(before: Token, token: Token, after: Token) -> bool:
+    match token.kind:
+        case "start":
+            return before.kind in ("open", "or", "flags") and after.kind != "or"
+        case "end":
+            return after.kind in ("close", "or")
+        case "set":
+            return bool(re.search(r"^\[\^|\[:|\\|[a-z]-[a-z]\]|a-[fz]|A-[FZ]|\d-\d", token.text))
+        case "repeat":
+            counted = token.text.lstrip("\\")[0] == "{" and before.text not in ("", "$", " ")
+            return counted or before.kind in ("any", "set", "shorthand")
+        case "open":
+            return token.text.startswith("(?")
+        case "char":
+            return token.escaped and not token.text[1].isalnum()
+        case kind:
+            return kind in ("shorthand", "escape", "edge", "backref", "flags")
+
+
+def _ambiguous(before: Token, token: Token, after: Token) -> bool:
+    match token.kind:
+        case "or":
+            return before.kind not in ("open", "or", "start") and after.kind not in ("close", "or")
+        case "set":
+            return not is_word(before) and not wordy_set(token)
+        case "repeat":
+            pointer = after.kind in ("repeat", "any") or before.text == " "
+            return not pointer and (is_word(before) or (before.kind == "close"))
+        case _:
+            return False
+
+
+def is_word(token: Token) -> bool:
+    """Whether a token is a plain letter, digit or underscore."""
+    return token.kind == "char" and (token.text.isalnum() or token.text == "_")
+
+
+def wordy_set(token: Token) -> bool:
+    """Whether a set spells a word, as `[ERROR]` and `[skip ci]` do, rather than lists letters."""
+    body = token.text[1:-1]
+    if not re.fullmatch(r"[A-Za-z]{2,}(?:[ _:.-][A-Za-z]{2,})*", body):
+        return False
+    if re.search(r"a-[fz]|A-[FZ]", body) or len(set(body.lower())) < len(set(body)):
+        return False
+    letters = re.sub(r"\W", "", body).lower()
+    pronounceable = re.search("[aeiouy]", letters) and not re.search(
+        "[^aeiouy]{4}|[aeiou]{3}", letters
+    )
+    repeats = len(set(letters)) < len(letters) and len(letters) > 3
+    in_order = list(letters) == sorted(letters)
+    return repeats or (len(letters) > 3 and bool(pronounceable) and not in_order)
+
+
+def idle_groups(tokens: Tokens) -> list[tuple[int, int]]:
+    """Groups that do nothing: no alternative inside, no repeat after, no reference to them."""
+    if any(token.kind == "backref" for token in tokens):
+        return []
+    return [
+        (first, last)
+        for first, last in sorted(pair_groups(tokens)[0].items())
+        if not tokens[first].text.startswith("(?")
+        and not any(token.kind == "or" for token in tokens[first:last])
+        and not any(token.kind == "repeat" for token in tokens[last + 1 : last + 2])
+    ]

@@ -1,0 +1,75 @@
+"""Why a pattern was rejected, and what would run in its place and keep what was meant."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from codesearch_drift.model import Dialect
+from codesearch_drift.pattern.intent import deliberate, intent
+from codesearch_drift.pattern.rewrite import as_text, replace, unbalanced
+from codesearch_drift.pattern.tokens import OPERATORS, Token, tokenize
+
+
+class Cure(NamedTuple):
+    """A pattern and the way to read it."""
+
+    pattern: str
+    dialect: Dialect
+    multiline: bool = False
+
+
+def needs_perl(token: Token) -> bool:
+    """Lookaround, backreferences and the like."""
+    return token.kind == "backref" or bool(
+        re.fullmatch(r"\(\?(?:<?[=!]|>)|\\[KGZhHR]|\\Q.*", token.text, re.S)
+    )
+
+
+def from_glob(pattern: str) -> str | None:
+    """The regex for a file glob such as `*.css`, in any dialect."""
+    found = re.fullmatch(r"\*((?:\.[\w-]+)+)\$?", pattern)
+    return found[1].replace(".", r"\.") + "$" if found else None
+
+
+def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
+    """The token at fault, if one can be named, and the cures. Several mean a choice."""
+    tokens = tokenize(pattern, dialect)
+    loose = unbalanced(pattern, dialect)
+    if re.search(r"(?<!\w)[A-Za-z]:\\\w", pattern):
+        return next((t for t in tokens if t.text[0] == "\\"), None), [Cure(pattern, "fixed")]
+    if glob := from_glob(pattern):
+        return tokens[0], [Cure(pattern, "fixed"), Cure(glob, dialect)]
+    if dialect == "basic" and loose and all(t.text[0] == "\\" and t.text[1:] for t in loose):
+        # The backslashes were meant to make plain brackets, as they do everywhere else.
+        brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}")]
+        return loose[0], [Cure(as_text(pattern, brackets, dialect), dialect)]
+    if dialect == "rust" and not loose:
+        if perl := next(filter(needs_perl, tokens), None):
+            return perl, [Cure(pattern, "perl")]
+        if newline := next((t for t in tokens if t.text in (r"\n", "\n")), None):
+            return newline, [Cure(pattern, dialect, multiline=True)]
+        if idle := [t for t in tokens if t.escaped and t.text[1] not in OPERATORS + "-#&~"]:
+            return idle[0], [Cure(replace(pattern, ((t, t.text[1]) for t in idle)), dialect)]
+    culprits = loose or [token for token in tokens if _backward_range(token)]
+    cause = culprits[0] if culprits else None
+    escaped = as_text(pattern, culprits, dialect)
+    as_regex = [Cure(escaped, dialect)] if culprits and not unbalanced(escaped, dialect) else []
+    if any(token.kind == "open" and _opens_alternatives(pattern, token) for token in loose):
+        return cause, []
+    if any(token not in culprits for token in deliberate(tokens)):
+        return cause, as_regex
+    if intent(escaped, dialect) == "either" and "|" in pattern:
+        return cause, [Cure(pattern, "fixed"), *as_regex]
+    return cause, [Cure(pattern, "fixed")]
+
+
+def _backward_range(token: Token) -> bool:
+    ranges = re.findall(r"([^\\\[])-([^\\\]])", token.text) if token.kind == "set" else []
+    return any(low > high for low, high in ranges)
+
+
+def _opens_alternatives(pattern: str, token: Token) -> bool:
+    """`(a|b` has lost its close; in `f(|g(` the bracket is text."""
+    called = pattern[: token.start][-1:].isalnum()
+    return not called and bool(re.match(r"[^|()]+\|", pattern[token.end :]))

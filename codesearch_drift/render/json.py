@@ -1,0 +1,66 @@
+"""The report for programs. It is written search by search, so the summary comes last."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from codesearch_drift.model import Finding, Report, Result
+from codesearch_drift.text import unicode
+
+VERSION = 1
+
+
+def render(report: Report) -> Iterator[str]:
+    """One object, with one search on each line."""
+    yield f'{{"version": {VERSION},\n "searches": ['
+    for at, result in enumerate(report):
+        yield ("," if at else "") + "\n  " + json.dumps(search(result))
+    yield '],\n "not_checked": ['
+    for at, (path, line, reason) in enumerate(report.not_checked):
+        entry = {"path": relative(path), "line": line, "reason": unicode(reason)}
+        yield ("," if at else "") + "\n  " + json.dumps(entry)
+    summary = {
+        "searches": report.searches,
+        "flagged": report.flagged,
+        "not_checked": len(report.not_checked),
+        **report.figures,
+    }
+    yield f'],\n "summary": {json.dumps(summary)}}}\n'
+
+
+def relative(path: str) -> str:
+    """A path as reports give it: relative to the working directory."""
+    return unicode(os.path.relpath(path) if os.path.isabs(path) else os.path.normpath(path))
+
+
+def search(result: Result) -> dict[str, Any]:
+    """One search, clean or not."""
+    return {
+        "path": relative(result.source.path),
+        "line": result.line,
+        "tool": result.tool,
+        "pattern": unicode(result.pattern),
+        **result.counts._asdict(),
+        "findings": [_finding(result, finding) for finding in result.findings],
+    }
+
+
+def _finding(result: Result, finding: Finding) -> dict[str, Any]:
+    fixes = result.fixes if finding.fixes else ()
+    line, column = result.source.locate((finding.span or result.span)[0])
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": unicode(finding.message),
+        "line": line,
+        "column": column,
+        "fix": unicode(fixes[0].text) if fixes else None,
+        "fixes": [{"text": unicode(fix.text), "safe": fix.safe} for fix in fixes],
+        "examples": [
+            {"path": unicode(path), "line": number, "text": text, "reading": reading}
+            for path, number, text, reading in finding.examples
+        ],
+    }

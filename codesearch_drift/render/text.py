@@ -1,0 +1,82 @@
+"""The report for people."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+
+from click import style
+
+from codesearch_drift.model import Finding, Report, Result
+from codesearch_drift.render import wording
+from codesearch_drift.text import clip, printable
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_SOURCE_WIDTH = 160
+_EXAMPLE_WIDTH = 120
+
+
+def render(report: Report) -> Iterator[str]:
+    """Each flagged search once, then the summary. Colour is stripped later where unwanted."""
+    fixable = {True: 0, False: 0}
+    for result in report:
+        if result.findings:
+            yield "\n".join(_block(result)) + "\n\n"
+        if result.source.editable and len(result.fixes) == 1 and result.fixes[0].edits:
+            fixable[result.fixes[0].safe] += 1
+    for path, line, reason in report.not_checked if report.list_not_checked else ():
+        yield printable(f"not checked: {path}:{line}: {reason}") + "\n"
+    for passage in report.passages:
+        yield printable(passage) + "\n"
+    for safe, option in ((True, "--fix"), (False, "--fix --unsafe-fixes")):
+        if fixable[safe]:
+            report.remarks.append(f"{fixable[safe]:,} fixable with {option}")
+    yield style(printable(wording.summary(report)), bold=True) + "\n"
+
+
+def _block(result: Result) -> Iterator[str]:
+    first, *others = result.findings
+    start, end = first.span or result.span
+    line, column = result.source.locate(start)
+    gutter = " " * len(str(line))
+    yield _heading(first)
+    yield f"{gutter}{_dim('-->')} {printable(result.source.path)}:{line}:{column}"
+    left, right = result.source.line_span(start)
+    before, marked, after = (
+        printable(result.source.text[a:b].replace("\t", " "))
+        for a, b in ((left, start), (start, min(end, right)), (min(end, right), right))
+    )
+    before = clip(before.lstrip(), _SOURCE_WIDTH // 2, len(before))
+    marked = clip(marked, _SOURCE_WIDTH)
+    yield f"{_dim(f'{line} |')} {before}{marked}{clip(after, _SOURCE_WIDTH // 2)}"
+    if first.span:
+        carets = f"{'^' * max(_width(marked), 1)} {printable(first.label)}".rstrip()
+        colour = _COLOURS[first.severity]
+        yield f"{gutter} {_dim('|')} {' ' * _width(before)}{style(carets, fg=colour, bold=True)}"
+    if counts := wording.counts(result.counts):
+        yield f"{gutter} {_dim('=')} {counts}"
+    for finding in result.findings:
+        for example in finding.examples:
+            text = clip(example.text.strip().replace("\t", " "), _EXAMPLE_WIDTH)
+            place = printable(f"{example.path}:{example.line}:")
+            kind = wording.kind(example, finding)
+            yield f"{gutter}   {kind:<6} {style(place, fg='magenta')} {printable(text)}"
+    for finding in others:
+        yield f"{gutter} {_dim('=')} {_heading(finding, bold=False)}"
+    for at, fix in enumerate(result.fixes):
+        label = style(" or:" if at else "fix:", fg="green", bold=True)
+        yield f"{gutter} {label} {printable(fix.text)}"
+
+
+def _heading(finding: Finding, *, bold: bool = True) -> str:
+    name = style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=bold)
+    return name + style(f": {printable(finding.message)}", bold=bold)
+
+
+def _dim(text: str) -> str:
+    return style(text, fg="blue", bold=True)
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(char)) for char in text)

@@ -1,0 +1,40 @@
+"""Phrases that several formats share."""
+
+from __future__ import annotations
+
+from codesearch_drift.model import Counts, Example, Finding, Report, Result
+from codesearch_drift.text import counted
+
+
+def counts(measured: Counts) -> str:
+    """Both counts, as far as they were measured."""
+    regex, literal, stray, missed = measured
+    readings = (("as regex", regex), ("as literal", literal))
+    text = "; ".join(f"{name}: {counted(n, 'line')}" for name, n in readings if n is not None)
+    return text + (f" ({stray:,} stray, {missed:,} missed)" if stray or missed else "")
+
+
+def kind(example: Example, finding: Finding) -> str:
+    """What is the matter with an example line."""
+    if finding.rule in ("EXPECT", "VOLUME"):
+        return "found"
+    return "missed" if example.reading in ("literal", "meant") else "stray"
+
+
+def sentence(result: Result, finding: Finding) -> str:
+    """A finding with its counts and fixes, for formats that have room for one message."""
+    parts = [finding.message, counts(result.counts)]
+    if result.fixes:
+        parts.append("fix: " + "  or:  ".join(fix.text for fix in result.fixes))
+    return ". ".join(part[0].upper() + part[1:] for part in parts if part)
+
+
+def summary(report: Report) -> str:
+    """The last line."""
+    searches = counted(report.searches, *report.noun)
+    if report.flagged:
+        head = f"{report.flagged:,} of {searches} flagged"
+    else:
+        head = f"No findings in {searches}"
+    skipped = [f"{len(report.not_checked):,} not checked"] * bool(report.not_checked)
+    return "; ".join([head, *skipped, *report.remarks]) + "."

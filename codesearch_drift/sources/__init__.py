@@ -1,0 +1,1 @@
+"""Where searches come from: query files, scripts, CI jobs and documents."""

@@ -1,0 +1,138 @@
+"""Users' text: reading it, finding places in it, and showing it harmlessly."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from codesearch_drift.errors import CheckError
+
+BOM = "\ufeff"
+MAX_FILE_BYTES = 10_000_000
+# Stands for text whose value is out of sight. No decoded file can hold this code point.
+UNKNOWN = "\ud800"
+
+Span = tuple[int, int]
+
+
+class Source:
+    """A text that holds searches. `editable` is false for arguments, stdin and transcripts."""
+
+    def __init__(self, path: str, text: str, *, editable: bool = True, line: int = 0) -> None:
+        self.path = path
+        self.text = text
+        self.editable = editable
+        self._record_line = line
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        first = int(self.text.startswith(BOM))
+        return [first, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
+
+    def _row(self, offset: int) -> int:
+        return max(bisect_right(self._line_starts, offset) - 1, 0)
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 1."""
+        row = self._row(offset)
+        return self._record_line or row + 1, offset - self._line_starts[row] + 1
+
+    def line_span(self, offset: int) -> Span:
+        """The line around an offset, without its line end."""
+        starts, row = self._line_starts, self._row(offset)
+        end = starts[row + 1] if row + 1 < len(starts) else len(self.text)
+        while end > starts[row] and self.text[end - 1] in "\r\n":
+            end -= 1
+        return starts[row], end
+
+
+def read_bytes(path: str) -> bytes:
+    """A whole file, or stdin for `-`, up to the size limit."""
+    try:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise CheckError(f"{path}: cannot read: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise CheckError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    return data
+
+
+def read_text(path: str) -> str:
+    """A UTF-8 file with its BOM and line ends kept, so that it can be written back."""
+    data = read_bytes(path)
+    try:
+        text = data.decode()
+        bad = data.find(b"\0")
+    except UnicodeDecodeError as error:
+        text, bad = "", error.start
+    if bad >= 0:
+        line = data.count(b"\n", 0, bad) + 1
+        raise CheckError(f"{path}:{line}: not UTF-8 text (byte 0x{data[bad]:02x}); save it as UTF-8")
+    return text
+
+
+def write_text(path: str, text: str) -> None:
+    """Replace a file in one step, keeping its permissions and any symlink to it."""
+    import tempfile
+
+    target = os.path.realpath(path)
+    folder = os.path.dirname(target)
+    try:
+        os.makedirs(folder, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".codesearch-drift-") as scratch:
+            draft = os.path.join(scratch, "draft")
+            with open(draft, "wb") as file:
+                file.write(text.encode(errors="surrogateescape"))
+                file.flush()
+                os.fsync(file.fileno())
+            if os.path.exists(target):
+                status = os.stat(target)
+                os.chmod(draft, status.st_mode)
+                if os.geteuid() == 0:
+                    os.chown(draft, status.st_uid, status.st_gid)
+            os.replace(draft, target)
+    except OSError as error:
+        raise CheckError(f"{path}: cannot write: {error.strerror}") from error
+
+
+def inside(root: str, path: str) -> bool:
+    """Whether a path, with its symlinks followed, lies in a root that is already resolved."""
+    return os.path.commonpath([root, os.path.realpath(path)]) == root
+
+
+def unicode(text: str) -> str:
+    """Text that any JSON reader accepts: undecodable bytes are spelled out."""
+    if text.isascii():
+        return text
+    return re.sub("[\ud800-\udfff]+", lambda found: printable(found[0]), text)
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a cursor, recolour a terminal or hide itself."""
+    if text.isprintable():
+        return text
+    text = re.sub(f"{UNKNOWN}+", "…", text)
+    return "".join(char if char.isprintable() else _spell(char) for char in text)
+
+
+def _spell(char: str) -> str:
+    if "\udc80" <= char <= "\udcff":
+        return f"\\x{ord(char) - 0xDC00:02x}"
+    return char if char == "\u3000" else char.encode("unicode_escape").decode()
+
+
+def clip(text: str, width: int, around: int = 0) -> str:
+    """At most `width` characters, cut so that the offset `around` stays in view."""
+    if len(text) <= width:
+        return text
+    start = min(max(around - width // 3, 0), len(text) - width)
+    end = start + width
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 line`, `1,200 lines`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
