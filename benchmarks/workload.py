@@ -42,9 +42,8 @@ def draw(root: Path, count: int, seed: int) -> list[str]:
             data = file.read(100_000)
         return "" if b"\0" in data else data.decode(errors="ignore")
 
-    words = Counter(word for _ in range(200) for word in set(re.findall(NAME, some_text())))
-    by_use = Counter(word for _ in range(200) for word in re.findall(NAME, some_text()))
-    common = sorted(sorted(words), key=lambda word: -min(by_use[word], 50 * words[word]))
+    uses = Counter(word for _ in range(400) for word in set(re.findall(NAME, some_text())))
+    common = sorted(uses, key=lambda word: (-uses[word], word))
     wanted = max(count // COMMON_EVERY, 2) if count >= 10 else 0
     queries = dict.fromkeys(rng.sample(common[: 2 * wanted + 2], wanted))
     misses = 0

@@ -54,7 +54,7 @@ def audit(
     measurement = Measurement(tree, queries, cache=cache, progress=progress)
 
     def judge(query: Query) -> Result:
-        evidence = measurement.evidence(query)
+        evidence = measurement.evidence(query, settings.volume_ceiling)
         findings = list(check.query_findings(query, evidence, settings))
         for at, finding in enumerate(findings):
             if finding.rule in _WITH_EXAMPLES:

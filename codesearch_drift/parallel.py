@@ -16,11 +16,10 @@ R = TypeVar("R")
 _MAX_WORKERS = 16
 
 
-def cores() -> int:
-    """The number of processors that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def workers() -> int:
+    """One more than the processors that we may use, since each worker often waits."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((usable or 1) + 1, _MAX_WORKERS)
 
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -39,8 +38,8 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
             except BaseException as error:
                 errors.append(error)
 
-    workers = min(cores() + 1, _MAX_WORKERS, len(work))
-    helpers = [threading.Thread(target=drain, daemon=True) for _ in range(workers - 1)]
+    extra = min(workers(), len(work)) - 1
+    helpers = [threading.Thread(target=drain, daemon=True) for _ in range(extra)]
     for helper in helpers:
         helper.start()
     drain()

@@ -6,7 +6,8 @@ import os
 import select
 import subprocess
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import IO, Any, NamedTuple
 
@@ -14,7 +15,9 @@ from codesearch_drift.errors import CheckError, TimeLimit
 
 Argv = Sequence[str | bytes]
 
-_PIPE_BYTES = 1 << 20
+_FIRST_BLOCK_BYTES = 1 << 15
+_BLOCK_BYTES = 1 << 20
+_WATCH_SECONDS = 0.02
 _MAX_STDERR = 1 << 16
 _running: set[subprocess.Popen[bytes]] = set()
 _stopping = False
@@ -65,75 +68,109 @@ def start(argv: Argv, **popen: Any) -> subprocess.Popen[bytes]:
         raise CheckError(f"cannot run {os.fsdecode(argv[0])}: {error}") from error
 
 
-def stream(
-    argv: Argv,
-    options: Options,
-    *,
-    stdin: bytes = b"",
-    into: IO[bytes] | None = None,
-    block: int = _PIPE_BYTES,
-) -> Generator[bytes, None, None]:
-    """Yield a search program's output in blocks, then raise unless it exited with 0 or 1.
-
-    The time limit leaves out the time that the consumer takes over each block.
-    """
-    name = os.path.basename(os.fsdecode(argv[0]))
+@contextmanager
+def _search(
+    argv: Argv, options: Options, stdin: bytes, stdout: IO[bytes] | int
+) -> Iterator[_Pipes]:
+    """Run a search program, then raise unless it exited with 0 or 1."""
     child = start(
         argv,
         cwd=options.cwd,
         env=options.env,
         stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
-        stdout=into or subprocess.PIPE,
+        stdout=stdout,
         stderr=subprocess.PIPE,
         bufsize=0,
     )
     _running.add(child)
     try:
-        stderr = yield from _pump(child, name, stdin, options.timeout, block)
+        pipes = _Pipes(child, os.path.basename(os.fsdecode(argv[0])), stdin, options.timeout)
+        yield pipes
         code = child.wait()
     finally:
         child.kill()
         child.__exit__(None, None, None)
         _running.discard(child)
     if code not in (0, 1):
-        raise Failed(name, code, stderr.decode(errors="replace"))
+        raise Failed(pipes.name, code, pipes.stderr.decode(errors="replace"))
 
 
-def _pump(
-    child: subprocess.Popen[bytes], name: str, stdin: bytes, timeout: float, block: int
-) -> Generator[bytes, None, bytes]:
-    pipes = {pipe.fileno(): pipe for pipe in (child.stdin, child.stdout, child.stderr) if pipe}
-    poller = select.poll()
-    for fd, pipe in pipes.items():
-        poller.register(fd, select.POLLOUT if pipe is child.stdin else select.POLLIN)
-    parts: list[bytes] = []
-    size, stderr, unsent, left = 0, b"", memoryview(stdin), timeout
-    while pipes:
-        began = time.monotonic()
-        ready = poller.poll(left * 1000) if left > 0 else []
-        if not ready:
-            raise TimeLimit(f"{name} did not finish within {timeout:g} s")
-        for fd, event in ready:
-            if pipes[fd] is child.stdin:
-                unsent = unsent[_send(fd, unsent) :]
-                done = not unsent or event != select.POLLOUT
-            elif pipes[fd] is child.stderr:
+class _Pipes:
+    """Serves a child's pipes. Only the time spent waiting on the child counts to its limit."""
+
+    def __init__(
+        self, child: subprocess.Popen[bytes], name: str, stdin: bytes, timeout: float
+    ) -> None:
+        self.name = name
+        self.stderr = b""
+        self.open = {p.fileno(): p for p in (child.stdin, child.stdout, child.stderr) if p}
+        self._child = child
+        self._unsent = memoryview(stdin)
+        self._timeout = self._left = timeout
+        self._poller = select.poll()
+        for fd, pipe in self.open.items():
+            self._poller.register(fd, select.POLLOUT if pipe is child.stdin else select.POLLIN)
+
+    def serve(self, room: memoryview, patience: float) -> int:
+        """Wait once, and return how many bytes of output went into `room`."""
+        if self._left <= 0:
+            raise TimeLimit(f"{self.name} did not finish within {self._timeout:g} s")
+        began, size = time.monotonic(), 0
+        for fd, event in self._poller.poll(min(self._left, patience) * 1000):
+            if self.open[fd] is self._child.stdin:
+                self._unsent = self._unsent[_send(fd, self._unsent) :]
+                done = not self._unsent or event != select.POLLOUT
+            elif self.open[fd] is self._child.stderr:
                 done = not (data := os.read(fd, _MAX_STDERR))
-                stderr = (stderr + data)[:_MAX_STDERR]
+                self.stderr = (self.stderr + data)[:_MAX_STDERR]
             else:
-                done = not (data := os.read(fd, _PIPE_BYTES))
-                if size < 1 << 15 <= size + len(data):
-                    _widen(fd)
-                parts.append(data)
-                size += len(data)
+                done = not (size := os.readv(fd, [room]))
             if done:
-                poller.unregister(fd)
-                pipes.pop(fd).close()
-        left -= time.monotonic() - began
-        if size and (size >= block or not pipes):
-            yield b"".join(parts)
-            parts, size = [], 0
-    return stderr
+                self._poller.unregister(fd)
+                self.open.pop(fd).close()
+        self._left -= time.monotonic() - began
+        return size
+
+    def widen(self) -> None:
+        """A wide pipe saves most of the context switches on a large output (Linux only)."""
+        import fcntl
+
+        with suppress(OSError, ValueError, AttributeError):
+            fcntl.fcntl(self._child.stdout or -1, fcntl.F_SETPIPE_SZ, _BLOCK_BYTES)
+
+
+def stream(argv: Argv, options: Options, *, stdin: bytes = b"") -> Iterator[bytes]:
+    """A search program's output, in blocks."""
+    with _search(argv, options, stdin, subprocess.PIPE) as pipes:
+        buffer, filled = memoryview(bytearray(_FIRST_BLOCK_BYTES)), 0
+        while pipes.open:
+            filled += pipes.serve(buffer[filled:], options.timeout)
+            if filled == len(buffer) or (filled and not pipes.open):
+                yield bytes(buffer[:filled])
+                if filled == _FIRST_BLOCK_BYTES:
+                    buffer = memoryview(bytearray(_BLOCK_BYTES))
+                    pipes.widen()
+                filled = 0
+
+
+def save(argv: Argv, options: Options, file: IO[bytes]) -> Iterator[int]:
+    """Let a search program write to a file, and tell the file's size now and then.
+
+    Trouble with the file is an OSError; it does not mean that the search cannot be made.
+    """
+    try:
+        with _search(argv, options, b"", file) as pipes:
+            while pipes.open:
+                pipes.serve(memoryview(b""), _WATCH_SECONDS)
+                yield os.fstat(file.fileno()).st_size
+    except Failed as failure:
+        raise OSError(str(failure)) from failure
+    # ripgrep exits with 0 after some failed writes, so see that there is still room.
+    os.pwrite(file.fileno(), bytes(_FIRST_BLOCK_BYTES), end := os.fstat(file.fileno()).st_size)
+    whole = os.fstat(file.fileno()).st_size == end + _FIRST_BLOCK_BYTES
+    file.truncate(end)
+    if pipes.stderr.count(b"(os error") or not whole:
+        raise OSError("the output could not be saved")
 
 
 def _send(fd: int, data: memoryview) -> int:
@@ -141,15 +178,6 @@ def _send(fd: int, data: memoryview) -> int:
         return os.write(fd, data[: select.PIPE_BUF])
     except BrokenPipeError:
         return len(data)
-
-
-def _widen(fd: int) -> None:
-    """A wide pipe saves most of the context switches on a large output (Linux only)."""
-    import contextlib
-    import fcntl
-
-    with contextlib.suppress(OSError, AttributeError):
-        fcntl.fcntl(fd, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def run(argv: Argv, options: Options | None = None, *, stdin: bytes = b"") -> bytes:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from codesearch_drift.pattern.tokens import has_operator
 
+UNSIZED = (1 << 32) - 1
+
 
 class Job(NamedTuple):
     """A pattern to count as literal and, if ripgrep accepts it, as regex."""
@@ -25,7 +27,10 @@ class Job(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One file's matching lines under each reading and under both, and their bytes."""
+    """One file's matching lines under each reading and under both, and their bytes.
+
+    Bytes are UNSIZED where the lines were counted without being printed.
+    """
 
     file: int
     regex: int

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from codesearch_drift.engine import plain, ripgrep
-from codesearch_drift.engine.job import Job, Row
+from codesearch_drift.engine.job import UNSIZED, Job, Row
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.model import MAX_EXAMPLES, Counts, Evidence, Example, Query, Scope
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.pattern.foreign import as_basic_meant
 from codesearch_drift.progress import Progress
 from codesearch_drift.text import clip
-
-if TYPE_CHECKING:
-    from codesearch_drift.engine.sieve import Table
 
 # The plain path is taken while it would cost less than loading the sieve. Costs are in bytes.
 PLAIN_BUDGET = 600_000_000
@@ -27,12 +24,15 @@ _EXAMPLE_WIDTH = 200
 
 class _Tally(NamedTuple):
     totals: Row
-    rows: Sequence[Row] | Table
+    rows: Sequence[Row]
     comparison: plain.Comparison | None = None
 
 
 class Measurement:
-    """Counts for a list of queries, and their lines on request."""
+    """Counts for a list of queries, and their lines on request.
+
+    Unless `all_files` is set, only the first few files with matches are remembered.
+    """
 
     def __init__(
         self,
@@ -40,9 +40,11 @@ class Measurement:
         queries: Sequence[Query],
         *,
         cache: bool = False,
+        all_files: bool = False,
         progress: Progress | None = None,
     ) -> None:
         self.tree = tree
+        self._all_files = all_files
         readings = list(dict.fromkeys(r for query in queries for r in _readings(query)))
         reasons = parallel_map(lambda reading: ripgrep.rejection(*reading), readings)
         self._rejections = dict(zip(readings, reasons, strict=True))
@@ -70,32 +72,40 @@ class Measurement:
     ) -> list[_Tally]:
         import numpy as np
 
-        from codesearch_drift.engine import sieve
+        from codesearch_drift.engine import sieve, tables
 
         count = sieve.count
         if cache:
             from codesearch_drift.engine.index import count  # type: ignore[no-redef]
-        masks = {}
-        for scope in {scope for _, scope in tasks}:
-            files = self.tree.scoped(scope)
-            masks[scope] = np.zeros(len(self.tree.files), bool)
-            masks[scope][slice(None) if isinstance(files, range) else files] = True
+        size = len(self.tree.files)
+        masks = {scope: tables.mask(self.tree.scoped(scope), size) for scope in {s for _, s in tasks}}
         wanted = np.flatnonzero(np.any(list(masks.values()), axis=0)).tolist()
         jobs = list(dict.fromkeys(job for job, _ in tasks))
         progress.total += len(jobs)
-        tables = count(self.tree, jobs, wanted, progress) if wanted else {}
-        tallies = []
+        scopes: dict[Job, list[Scope]] = {job: [] for job in jobs}
         for job, scope in tasks:
-            table = tables.get(job, sieve.as_table([]))
-            if scope != Scope():
-                table = table[masks[scope][table[:, 0]]]
-            totals = [int(column.sum(dtype=np.int64)) for column in table.T]
-            tallies.append(_Tally(Row(*totals), table))
-        return tallies
+            scopes[job].append(scope)
+        tallies = {}
+        for job, whole in count(self.tree, jobs, wanted, progress):
+            for scope in scopes[job]:
+                table = whole if scope == Scope() else whole[masks[scope][whole[:, 0]]]
+                totals = [int(column.sum(dtype=np.int64)) for column in table.T]
+                _, regex, literal, both, _, _ = table.T
+                if not self._all_files:
+                    kinds = (regex, literal, regex > both, literal > both)
+                    firsts = {at for kind in kinds for at in np.flatnonzero(kind)[:MAX_EXAMPLES]}
+                    table = table[sorted(firsts)]
+                rows = list(map(Row._make, table.tolist()))
+                tallies[job, scope] = _Tally(Row(*totals), rows)
+        return [tallies[task] for task in tasks]
 
-    def evidence(self, query: Query) -> Evidence:
-        """What a query finds under each reading."""
-        _, regex, literal, both, regex_bytes, literal_bytes = self._tally(query).totals
+    def evidence(self, query: Query, ceiling: int) -> Evidence:
+        """What a query finds under each reading. Past `ceiling` lines, its size may be a guess."""
+        tally = self._tally(query)
+        lines = tally.totals.literal if query.declared == "fixed" else tally.totals.regex
+        if tally.totals.regex_bytes >= UNSIZED and 0 < lines <= ceiling:
+            tally = self._plain((self._job(query.pattern, query.flags), query.scope))
+        _, regex, literal, both, regex_bytes, literal_bytes = tally.totals
         rejection = self._rejections[query.pattern, query.flags]
         counts = Counts(regex, literal, regex - both, literal - both)
         in_force = (literal, literal_bytes) if query.declared == "fixed" else (regex, regex_bytes)
@@ -108,14 +118,6 @@ class Measurement:
             lines_as_basic=others[0].totals.regex if others else 0,
         )
 
-    def rows(self, query: Query) -> Iterator[Row]:
-        """The files with a match, in order."""
-        rows = self._tally(query).rows
-        if isinstance(rows, Sequence):
-            return iter(rows)
-        slices = (rows[start : start + 64].tolist() for start in range(0, len(rows), 64))
-        return (Row(*cells) for part in slices for cells in part)
-
     def examples(self, query: Query) -> tuple[Example, ...]:
         """The first few stray lines and missed lines."""
         tally = self._tally(query)
@@ -127,7 +129,7 @@ class Measurement:
 
     def files(self, query: Query) -> Iterator[tuple[int, int]]:
         """Each file in which the reading in force finds lines, and how many."""
-        for row in self.rows(query):
+        for row in self._tally(query).rows:
             if lines := row.literal if query.declared == "fixed" else row.regex:
                 yield row.file, lines
 
@@ -159,7 +161,7 @@ class Measurement:
         stray = min(totals.regex - totals.both, MAX_EXAMPLES)
         missed = min(totals.literal - totals.both, MAX_EXAMPLES)
         files = []
-        for row in self.rows(query):
+        for row in self._tally(query).rows:
             if stray <= 0 and missed <= 0:
                 break
             if (stray > 0 and row.regex > row.both) or (missed > 0 and row.literal > row.both):

@@ -51,19 +51,21 @@ class Comparison(NamedTuple):
 def hits(tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> Iterator[Hits]:
     """One reading's lines in these files, in pieces of bounded size."""
     wanted = files if isinstance(files, range) else set(files)
-    for target in tree.targets(files):
+    for target in [tree.walk] if tree.worth_a_walk(files) else tree.named(files):
         argv = [*ripgrep.command(), *_FORMAT, *arguments, *target]
-        for path, numbers, texts in _parse(process.stream(argv, tree.options), tree.single):
+        for path, numbers, texts in _parse(process.stream(argv, tree.options)):
             file = tree.index.get(path, -1)
             if file in wanted:
                 yield Hits(file, numbers, texts)
 
 
 def _parse(
-    blocks: Iterable[bytes], single: bool
+    blocks: Iterable[bytes],
 ) -> Iterator[tuple[bytes, list[bytes], list[bytes]]]:
     path, waiting = b"", []
     heading = re.compile(_HEADING)
+    # A line that starts like a path is one, unless it follows a line number.
+    next_path = re.compile(rb"\n\./(?<!\0\n\./)")
     for block in blocks:
         waiting.append(block)
         if b"\n" not in block:
@@ -79,12 +81,9 @@ def _parse(
                 if found[2]:
                     yield path, [], []
             else:
-                end = -1 if single else data.find(b"\n\n./", at)
-                *lines, _ = data[at : len(data) if end < 0 else end + 1].split(b"\n")
-                # What follows the last whole pair is a notice, or the start of the next pair.
+                end = next_path.search(data, at)
+                *lines, _ = data[at : end.start() + 1 if end else len(data)].split(b"\n")
                 del lines[len(lines) // 2 * 2 :]
-                while lines and not lines[-2].endswith(b"\0"):
-                    del lines[-2:]
                 if not lines:
                     break
                 at += sum(map(len, lines)) + len(lines)
@@ -179,8 +178,3 @@ class _FirstLines:
 
     def first(self) -> list[Line]:
         return sorted(self._kept + self._pending)[:MAX_EXAMPLES]
-
-
-def binary_files(tree: Tree, files: Sequence[int]) -> set[int]:
-    """Those of the files that `rg -c` would leave out of a walk."""
-    return {piece.file for piece in hits(tree, ["-M1", "-e", ""], files) if not piece.texts}

@@ -24,7 +24,6 @@ Numbers = NDArray[np.int64]
 _SAMPLE_SPOTS = 128
 _SPOT_BYTES = 512
 _PEEK_BYTES = 4 << 20
-_BLOCK_BYTES = 2 << 20
 
 
 class Pool:
@@ -65,18 +64,17 @@ class Pool:
     def narrow(self, arguments: Sequence[str]) -> Iterator[Pool]:
         """A pool of the lines that match."""
         with tempfile.NamedTemporaryFile(dir=os.path.dirname(self.path)) as file:
-            try:
-                list(process.stream(self._argv(arguments), process.Options(), into=file))
-            except process.Failed as failure:
-                if "(os error" not in failure.stderr:
-                    raise
-                raise OSError(str(failure)) from failure
+            list(process.save(self._argv(arguments), process.Options(), file))
             yield Pool(file.name, narrowed=True)
+
+    def output(self, arguments: Sequence[str]) -> bytes:
+        """Each matching line, after a line with its offset."""
+        return process.run(self._argv(arguments))
 
     def matches(self, arguments: Sequence[str]) -> Iterator[tuple[Numbers, Numbers]]:
         """The offsets and lengths of the matching lines, in blocks."""
         waiting: list[bytes] = []
-        for block in process.stream(self._argv(arguments), process.Options(), block=_BLOCK_BYTES):
+        for block in process.stream(self._argv(arguments), process.Options()):
             waiting.append(block)
             if b"\n" not in block:
                 continue
@@ -97,5 +95,5 @@ def _decimals(chars: NDArray[np.uint8], starts: Numbers, widths: Numbers) -> Num
     for width in range(widths[0], widths[-1] + 1):
         first, last = np.searchsorted(widths, (width, width + 1))
         digits = sliding_window_view(chars, width)[starts[first:last]] - ord("0")
-        parsed[first:last] = digits @ 10 ** np.arange(width - 1, -1, -1)
+        parsed[first:last] = digits.astype(float) @ 10.0 ** np.arange(width - 1, -1, -1)
     return parsed

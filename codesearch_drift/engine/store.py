@@ -6,18 +6,23 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
+from typing import Any
 
 import platformdirs
 
 MAX_BYTES = 256 << 20
 _BUSY_SECONDS = 0.2
 _SCHEMA = """
-PRAGMA auto_vacuum = FULL;
 PRAGMA page_size = 32768;
-PRAGMA synchronous = OFF;
+PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS blobs (key BLOB PRIMARY KEY, written REAL, crc INTEGER, data BLOB);
+"""
+_PRUNE = """
+DELETE FROM blobs WHERE rowid IN (
+  SELECT rowid FROM (
+    SELECT rowid, sum(length(data) + 100) OVER (ORDER BY written DESC) AS total FROM blobs)
+  WHERE total > ?)
 """
 
 
@@ -26,47 +31,74 @@ def location() -> str:
     return os.path.join(platformdirs.user_cache_dir("codesearch-drift"), "index.sqlite")
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    path = location()
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as database:
-            if not os.path.getsize(path):
-                database.executescript(_SCHEMA)
-            database.execute("PRAGMA synchronous = OFF")
-            with database:
-                yield database
-    except sqlite3.Error as error:
-        busy = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
-        if not busy:
-            os.unlink(path)
-        raise
+class Store:
+    """After its first failure to read, or to write, it does no more of that."""
+
+    def __init__(self) -> None:
+        self._database: sqlite3.Connection | None = None
+        self._room = MAX_BYTES
+        try:
+            os.makedirs(os.path.dirname(location()), mode=0o700, exist_ok=True)
+            self._database = sqlite3.connect(location(), timeout=_BUSY_SECONDS)
+            # The checksums catch what a power cut tears.
+            self._database.executescript("PRAGMA synchronous = OFF;")
+            if not os.path.getsize(location()):
+                self._database.executescript(_SCHEMA)
+        except (OSError, ValueError, sqlite3.Error) as error:
+            self._give_up(error)
+
+    def __enter__(self) -> Store:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._database:
+            self._database.close()
+
+    def _give_up(self, error: Exception) -> None:
+        self.__exit__()
+        self._database = None
+        damaged = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+        if getattr(error, "sqlite_errorname", "").startswith(damaged):
+            with suppress(OSError):
+                os.unlink(location())
+
+    def _row(self, statement: str, *values: object) -> Any:
+        try:
+            return self._database and self._database.execute(statement, values).fetchone()
+        except (ValueError, sqlite3.Error) as error:
+            return self._give_up(error)
+
+    def peek(self, key: bytes, length: int) -> bytes:
+        """The start of a blob, unchecked."""
+        row = self._row("SELECT substr(data, 1, ?) FROM blobs WHERE key = ?", length, key)
+        return row[0] if row and isinstance(row[0], bytes) else b""
+
+    def read(self, key: bytes) -> bytes | None:
+        """A blob, if it is there and whole."""
+        crc, data = self._row("SELECT crc, data FROM blobs WHERE key = ?", key) or (0, None)
+        return data if isinstance(data, bytes) and crc == _checksum(key, data) else None
+
+    def write(self, key: bytes, data: bytes) -> None:
+        """Keep a blob, as of the next commit."""
+        if len(data) < self._room:
+            self._room -= len(data)
+            row = (key, time.time(), _checksum(key, data), data)
+            self._change("REPLACE INTO blobs VALUES (?, ?, ?, ?)", *row)
+
+    def commit(self) -> None:
+        """Drop the oldest blobs past the size limit, and end the transaction."""
+        self._change(_PRUNE, MAX_BYTES)
+        self._change("COMMIT")
+
+    def _change(self, statement: str, *values: object) -> None:
+        if self._database and self._room:
+            try:
+                self._database.execute(statement, values)
+            except sqlite3.Error:
+                self._room = 0
+                with suppress(sqlite3.Error):
+                    self._database.rollback()
 
 
-def read(keys: Iterable[bytes]) -> dict[bytes, bytes]:
-    """The blobs that are there and whole."""
-    found = {}
-    with suppress(OSError, ValueError, sqlite3.Error), _database() as database:
-        for key in keys:
-            row = database.execute("SELECT crc, data FROM blobs WHERE key = ?", (key,)).fetchone()
-            if row and isinstance(row[1], bytes) and row[0] == zlib.crc32(row[1], zlib.crc32(key)):
-                found[key] = row[1]
-    return found
-
-
-def write(blobs: Iterable[tuple[bytes, bytes]]) -> None:
-    """Store blobs in one transaction, and drop the oldest ones past the size limit."""
-    with suppress(OSError, ValueError, sqlite3.Error), _database() as database:
-        now, written = time.time(), 0
-        for key, data in blobs:
-            if (written := written + len(data)) > MAX_BYTES:
-                break
-            crc = zlib.crc32(data, zlib.crc32(key))
-            database.execute("REPLACE INTO blobs VALUES (?, ?, ?, ?)", (key, now, crc, data))
-        database.execute(
-            "DELETE FROM blobs WHERE rowid IN (SELECT rowid FROM (SELECT rowid,"
-            " sum(length(data) + 100) OVER (ORDER BY written DESC, rowid) AS total FROM blobs)"
-            " WHERE total > ?)",
-            (MAX_BYTES,),
-        )
+def _checksum(key: bytes, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(key))

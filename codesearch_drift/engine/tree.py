@@ -34,12 +34,12 @@ class Tree:
         self.single = os.path.isfile(root)
         self.root = (os.path.dirname(root) or ".") if self.single else root
         self.options = process.Options(cwd=self.root)
-        self._walk_flags = list(walk_flags)
+        self.walk = [*walk_flags, "--", "."]
         self._scopes: dict[Scope, Sequence[int]] = {}
         if self.single:
             files = [b"./" + os.fsencode(os.path.basename(root))]
         else:
-            argv = [*ripgrep.command(), *walk_flags, "--files", "--null", "."]
+            argv = [*ripgrep.command(), "--files", "--null", *self.walk]
             files = sorted(process.run(argv, self.options).split(b"\0")[:-1])
         for path in without:
             relative = os.path.relpath(os.path.realpath(path), os.path.realpath(self.root))
@@ -69,14 +69,12 @@ class Tree:
             self._scopes[scope] = globs.select(self.files, scope)
         return self._scopes[scope]
 
-    def targets(self, files: Sequence[int]) -> Iterator[list[str | bytes]]:
-        """The last arguments of ripgrep calls that together cover these files, and maybe more.
+    def worth_a_walk(self, files: Sequence[int]) -> bool:
+        """For much of the tree a walk is quicker, as it leaves a binary file at its first NUL."""
+        return len(files) > max(len(self.files) // 3, _ALWAYS_NAMED)
 
-        For much of the tree a walk is quicker, as it leaves a binary file at its first NUL.
-        """
-        if len(files) > max(len(self.files) // 3, _ALWAYS_NAMED):
-            yield [*self._walk_flags, "--", "."]
-            return
+    def named(self, files: Sequence[int]) -> Iterator[list[str | bytes]]:
+        """The last arguments of ripgrep calls that together search exactly these files."""
         # A root that is one file is counted even if binary, as `rg -c` counts it.
         head = ["--no-ignore", *["--text"] * self.single, *["-j1"] * (len(files) < 50), "--"]
         names: list[str | bytes] = []

@@ -5,104 +5,73 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from codesearch_drift import process
 from codesearch_drift.engine import plain, ripgrep
+from codesearch_drift.engine.pool import Pool
 from codesearch_drift.engine.tree import Tree
 
-MAX_POOL_BYTES = 1 << 30
-# Longer than any path.
-_LOOK_BACK = 1 << 14
-_BREAK = b"\n\n"
+MAX_POOL_BYTES = 1200 << 20
+# No candidate holds a NUL, so with NUL between a path's parts, only headings and notices do.
+_FORMAT = ["-H", "--heading", "-N", "--path-separator", r"\x00"]
 
 
 class Batch(NamedTuple):
-    """A pool's file, and whose lines it holds: `owners[i]` has those from `bounds[i]` on.
+    """A pool, and whose lines it holds: `owners[i]` has those from offset `bounds[i]` on.
 
-    The owner is -1 for headings and for files outside the tree's list.
+    The owner is -1 for headings, for binary files and for files outside the tree's list.
     """
 
-    path: str
+    pool: Pool
     bounds: list[int]
     owners: list[int]
 
 
-class Walk:
-    """Follows ripgrep's `PATH NUL LINE LF LINE LF LF PATH NUL ...`, where no line is empty."""
+def batches(
+    tree: Tree, arguments: Sequence[str], files: Sequence[int], folder: str
+) -> Iterator[Batch]:
+    """Usually one batch. If the walk outgrows its pool, the files left are searched by name."""
+    path = os.path.join(folder, "candidates")
+    argv = [*ripgrep.command(), *_FORMAT, *arguments]
+    if tree.worth_a_walk(files):
+        with open(path, "wb") as file:
+            whole = _gather([*argv, *tree.walk], tree, file, MAX_POOL_BYTES)
+        batch = _survey(tree, path)
+        if not whole:
+            # The last file's lines may be cut short.
+            batch.owners[-1] = -1
+        yield batch
+        files = [] if whole else sorted(set(files).difference(batch.owners))
+    targets = tree.named(files)
+    target = next(targets, None)
+    while target:
+        with open(path, "wb") as file:
+            while target and os.path.getsize(path) <= MAX_POOL_BYTES // 2:
+                _gather([*argv, *target], tree, file, None)
+                target = next(targets, None)
+        yield _survey(tree, path)
 
-    def __init__(self, tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> None:
-        self._tree = tree
-        self._blocks = self._output(arguments, files)
-        self._notice = re.compile(plain.BINARY_NOTICE + rb"\Z")
-        self._suspects: set[int] = set()
-        self._before = _BREAK
-        self._bounds, self._owners, self._size = [0], [-1], 0
 
-    def _output(self, arguments: Sequence[str], files: Sequence[int]) -> Iterator[bytes]:
-        for target in self._tree.targets(files):
-            argv = [*ripgrep.command(), "-H", "--heading", "--null", "-N", *arguments, *target]
-            block = b""
-            for block in process.stream(argv, self._tree.options):
-                yield block
-            if block:
-                yield b"\n"
-        # An empty heading closes the last file.
-        yield b"\0"
+def _gather(argv: process.Argv, tree: Tree, file: IO[bytes], limit: int | None) -> bool:
+    """Append ripgrep's output to the file. False if ripgrep was stopped at the limit."""
+    for size in process.save(argv, tree.options, file):
+        if limit is not None and size > limit:
+            return False
+    return True
 
-    def batches(self, folder: str) -> Iterator[Batch]:
-        """ripgrep waits on its pipe while the caller works on a full pool."""
-        path = os.path.join(folder, "candidates")
-        rest: bytes | None = b""
-        while rest is not None:
-            with open(path, "wb") as pool:
-                pool.write(self._follow(rest))
-                rest = None
-                for block in self._blocks:
-                    cut = self._safe_cut(block) if self._size > MAX_POOL_BYTES else 0
-                    pool.write(self._follow(block[:cut] if cut else block))
-                    if cut:
-                        rest = block[cut:]
-                        break
-            yield Batch(path, self._bounds, self._owners)
-            self._bounds, self._owners, self._size = [0], self._owners[-1:], 0
 
-    def binary_files(self) -> set[int]:
-        """Files that gave lines before a NUL turned up. `rg -c` leaves them out."""
-        return plain.binary_files(self._tree, sorted(self._suspects - {-1}))
-
-    def _safe_cut(self, block: bytes) -> int:
-        """A place between two lines of one file, or 0."""
-        if b"\0" in block:
-            return block.rindex(b"\0") + 1
-        return 0 if _BREAK in self._before + block else block.rfind(b"\n") + 1
-
-    def _follow(self, block: bytes) -> bytes:
-        """Note where files begin and end, and put each heading on a line of its own."""
-        data = self._before + block
-        shift = self._size - len(self._before)
-        index, bounds, owners = self._tree.index, self._bounds, self._owners
-        nul = data.find(b"\0", len(self._before))
-        while nul >= 0:
-            end = data.rfind(_BREAK, 0, nul) + 1
-            file = index.get(data[end + 1 : nul], -1)
-            if data[end - 2 : end] == b")\n":
-                end = self._before_notices(data, end)
-            bounds += (max(end + shift, bounds[-1]), nul + shift)
-            owners += (-1, file)
-            nul = data.find(b"\0", nul + 1)
-        kept = len(data) - _LOOK_BACK
-        if (notices := data.find(_BREAK, data.rfind(b"\0") + 1)) >= 0:
-            # Named binary files give notices without headings, any number in a row.
-            kept = min(kept, notices)
-        self._before = data[max(kept, 0) :]
-        self._size += len(block)
-        return block.replace(b"\0", b"\n")
-
-    def _before_notices(self, data: bytes, end: int) -> int:
-        """Where a file's lines end, given that notices of binary files may follow them."""
-        if not self._notice.search(data, max(end - 200, 0), end):
-            return end
-        self._suspects.add(self._owners[-1])
-        others = data.find(_BREAK, data.rfind(b"\0", 0, end) + 1, end)
-        return end if others < 0 else others + 1
+def _survey(tree: Tree, path: str) -> Batch:
+    pool = Pool(path, narrowed=False)
+    marked = pool.output(["-e", r"\x00"]).replace(b"\0", b"/").split(b"\n")
+    index, bounds, owners = tree.index, [0], [-1]
+    for number, line in zip(marked[0:-1:2], marked[1::2], strict=True):
+        offset = int(number)
+        file = index.get(line, -1)
+        if file < 0 and (notice := re.search(plain.BINARY_NOTICE + rb"\Z", line + b"\n")):
+            # `rg -c` leaves a binary file out, even one that gave lines before its first NUL.
+            if owners[-1] == index.get(line[: notice.start()]):
+                owners[-1] = -1
+        bounds += (offset, offset + len(line))
+        owners += (-1, file)
+    return Batch(pool, bounds, owners)

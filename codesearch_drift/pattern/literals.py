@@ -23,14 +23,17 @@ _MAX_GROUPS = 50
 
 
 def required_text(pattern: str, cost: Cost) -> Required | None:
-    """The cheapest required text, or None where sieving by text would not be exact."""
+    """The cheapest required text, which is "" if the regex needs none.
+
+    None where a line's answer may depend on more than that line.
+    """
     tokens = tokenize(pattern, "rust")
     pairs, unpaired = pair_groups(tokens)
     if unpaired or len(pairs) > _MAX_GROUPS:
         return None
     if any(_inexact(before, token) for before, token, _ in neighbours(tokens)):
         return None
-    return _cheapest(tokens, cost)
+    return _cheapest(tokens, cost) or frozenset([""])
 
 
 def may_fold(pattern: str) -> bool:

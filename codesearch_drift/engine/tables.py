@@ -1,0 +1,62 @@
+"""Per-file results as arrays: a row of the columns of `Row` for each file with a match."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Sequence
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codesearch_drift.engine.job import UNSIZED, Job, Row
+
+Table = NDArray[np.uint32]
+
+
+def as_table(rows: Sequence[Row] | NDArray[np.int64]) -> Table:
+    """Rows in the compact form. A size past 4 GB becomes UNSIZED."""
+    cells = np.asarray(rows, np.int64).reshape(-1, len(Row._fields))
+    return np.minimum(cells, UNSIZED).astype(np.uint32)
+
+
+def from_bytes(data: bytes) -> Table:
+    """The inverse of `tobytes`."""
+    return np.frombuffer(data, np.uint32).reshape(-1, len(Row._fields))
+
+
+def mask(files: Sequence[int], length: int) -> NDArray[np.bool_]:
+    """True for each of these files, out of so many."""
+    chosen = np.zeros(length, bool)
+    chosen[slice(None) if len(files) == length else files] = True
+    return chosen
+
+
+class Ledger:
+    """Rows for many jobs, from many threads. They wait on disk, so that memory stays flat."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._lock = threading.Lock()
+        self._places: dict[Job, list[tuple[int, int]]] = {}
+
+    def add(self, job: Job, rows: Table) -> None:
+        """Add rows, in any order. A file may have several."""
+        with self._lock:
+            self._places.setdefault(job, []).append((rows.nbytes, self._file.tell()))
+            self._file.write(rows.tobytes())
+            self._file.flush()
+
+    def table(self, job: Job) -> Table:
+        """A job's rows, added up by file and in order."""
+        places = self._places.get(job, [])
+        rows = from_bytes(b"".join(os.pread(self._file.fileno(), *place) for place in places))
+        rows = rows.take(np.argsort(rows[:, 0]), axis=0)
+        again = np.flatnonzero(rows[1:, 0] == rows[:-1, 0]) + 1
+        if not len(again):
+            return rows
+        first = np.searchsorted(rows[:, 0], rows[again, 0])
+        wide = rows.astype(np.int64)
+        np.add.at(wide[:, 1:], first, wide[again, 1:])
+        return as_table(np.delete(wide, again, axis=0))

@@ -1,0 +1,123 @@
+"""Our reading of patterns and globs, held equal to the real programs'."""
+
+import subprocess
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import Scope
+from codesearch_drift.pattern import foreign, globs, intent, repair
+from codesearch_drift.pattern.literals import required_text
+from codesearch_drift.pattern.rewrite import escape, from_basic, unbalanced
+from codesearch_drift.pattern.tokens import surely_valid, tokenize
+from tests.helpers import RG, scratch_project
+
+PROGRAMS = {
+    "basic": ["grep", "-G"],
+    "extended": ["grep", "-E"],
+    "perl": ["grep", "-P"],
+    "rust": [RG, "--no-config"],
+}
+PIECES = [*"aabb.*+?|()[]{}^$- ", "{2}", "[ab]", r"\{2\}", *(f"\\{c}" for c in "|()+?.*[bsdw")]
+patterns = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
+LINES = ["", "a", "b", "ab", "aa", "a b", "a|b", "(a)", "a+", "a?b", "a{2}", "*a", "a.b", "a^b$", "d"]
+many = settings(max_examples=settings().max_examples * 4)
+
+
+def matches(dialect, pattern, lines=LINES):
+    argv = [*PROGRAMS[dialect], "-e", pattern, "-"]
+    done = subprocess.run(argv, input="\n".join(lines) + "\n", capture_output=True, text=True)
+    return None if done.returncode == 2 else done.stdout.splitlines()
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+@many
+@given(patterns)
+def test_what_we_take_for_valid_is_valid(dialect, pattern):
+    if surely_valid(pattern, dialect):
+        assert matches(dialect, pattern) is not None
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+@many
+@given(patterns)
+def test_what_we_take_for_plain_characters_matches_just_those(dialect, pattern):
+    tokens = tokenize(pattern, dialect)
+    if all(token.kind == "char" for token in tokens):
+        text = "".join(token.text[-1] for token in tokens)
+        lines = [*LINES, text, pattern]
+        assert matches(dialect, pattern, lines) in (None, [x for x in lines if text in x])
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+@given(patterns)
+def test_escaped_text_matches_just_itself(dialect, text):
+    lines = [*LINES, text]
+    assert matches(dialect, escape(text, dialect), lines) == [x for x in lines if text in x]
+
+
+@many
+@given(patterns)
+def test_basic_grep_respelled_finds_the_same_lines(pattern):
+    as_basic = matches("basic", pattern)
+    respelled = from_basic(pattern)
+    if as_basic is not None and not unbalanced(respelled, "extended") and "\\b" not in pattern:
+        assert matches("extended", respelled) == as_basic
+
+
+@many
+@given(patterns)
+@example("a(b|ab)+")
+def test_every_matching_line_holds_required_text(pattern):
+    needed = required_text(pattern, lambda text: -len(text))
+    for line in (needed and matches("rust", pattern)) or []:
+        assert any(text in line for text in needed)
+
+
+@many
+@given(st.text("a\\[]()|^$*+?{},:.-<=!Q1\ud800\n", max_size=12), st.sampled_from([*PROGRAMS]))
+def test_any_text_can_be_read(pattern, dialect):
+    tokens = tokenize(pattern, dialect)
+    assert "".join(token.text for token in tokens) == pattern
+    assert all(token.meaning for token in tokens if token.kind != "unknown")
+    assert intent.intent(pattern, dialect) in ("regex", "text", "either")
+    repair.diagnose(pattern, dialect)
+    foreign.as_basic_meant(pattern, dialect)
+    foreign.extended_operators(pattern)
+    required_text(pattern, len)
+
+
+@pytest.mark.parametrize(
+    ("meant", "samples"),
+    [
+        ("text", ["a.b", "f(x)", "argv[0]", "$HOME", "c++", "a || b", "[ERROR]", "char *p", "a?.b"]),
+        ("regex", ["a.*b", "^a", "a$", "[a-z]x", "a{2}", "(?i)a", "[^a]", "a.+"]),
+        ("either", ["ja|en", "colou?r", "[Ff]oo", "(ab)+"]),
+    ],
+)
+def test_intent(meant, samples):
+    assert {s: intent.intent(s, "rust") for s in samples} == dict.fromkeys(samples, meant)
+
+
+FILES = ["a.py", "b.c", "a/b", "a/a.py", "b/a/b.c", "b/ab/a", "ab/b.py/c", "a,b", "a*"]
+GLOB_PIECES = ["a", "b", "a", "/", "/", "*", "**", "?", ".py", "[ab]", "[!a]", "{a,b.c}", ",", "\\*"]
+
+
+@many
+@given(st.lists(st.sampled_from(GLOB_PIECES), min_size=1, max_size=4).map("".join))
+def test_a_scope_holds_what_ripgrep_would_exclude_by_that_glob(glob):
+    if "//" in glob or "***" in glob or glob.strip("/") == "":
+        return
+    with scratch_project(dict.fromkeys(FILES, "")) as project:
+        tree = Tree(str(project.folder))
+        rest = Tree(str(project.folder), walk_flags=["-g", f"!{glob}"]).files
+        assert [tree.files[at] for at in globs.select(tree.files, Scope((), (glob,)))] == rest
+
+
+@pytest.mark.parametrize("glob", ["[a", "{a", "a}", "[z-a]", "a\\", "*a" * 13])
+def test_bad_globs(glob):
+    with pytest.raises(CheckError):
+        globs.compile_glob(glob)
