@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 
 from codesearch_drift import check
+from codesearch_drift import queries as query_files
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.measure import Measurement
 from codesearch_drift.engine.tree import Tree
@@ -13,7 +14,6 @@ from codesearch_drift.errors import CheckError
 from codesearch_drift.model import Query, Report, Result
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.progress import Progress
-from codesearch_drift.sources import queries as query_files
 from codesearch_drift.text import counted
 
 DEFAULT_FILE = "queries.txt"

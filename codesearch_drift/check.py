@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from codesearch_drift import rules
 from codesearch_drift.config import Settings
-from codesearch_drift.model import Evidence, Finding, Query
+from codesearch_drift.model import MAX_PATTERN_LENGTH, Counts, Evidence, Finding, Query, Result
+
+if TYPE_CHECKING:
+    from codesearch_drift.engine.probe import Probe
+    from codesearch_drift.tools.command import Command
 
 
 @cache
@@ -26,11 +31,44 @@ def query_findings(query: Query, evidence: Evidence, settings: Settings) -> tupl
     return chosen(found, settings)
 
 
+def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, str]:
+    """All that the rules say of a command, and why it could not be checked in full, if so."""
+    found: list[Finding] = []
+    longest = max((len(word.value) for word in command.patterns), default=0)
+    for check in _checks("check_command") if longest <= MAX_PATTERN_LENGTH else ():
+        found += check(command, probe, settings)
+        if any(finding.fatal and enabled(finding.rule, settings) for finding in found):
+            break
+    serious = [finding for finding in found if finding.severity != "note"]
+    # A pattern that the shell has spoiled would only give the same fault another name.
+    spoiled = any(f.rule == "QUOTING" and f.severity == "error" for f in serious)
+    found = [f for f in serious if not spoiled or f.rule != "MISSING_F"] or found
+    for check in _checks("check_findings"):
+        found += check(command, found)
+    effect = next((finding.effect for finding in found if finding.effect), None)
+    pattern = "\n".join(word.value for word in command.patterns)
+    counts = effect.counts if effect else Counts()
+    result = Result(command.origin.source, command.span, command.tool, pattern, counts, (*found,))
+    if longest > MAX_PATTERN_LENGTH:
+        return result, f"the pattern is over {MAX_PATTERN_LENGTH:,} characters long"
+    if command.has("--file"):
+        return result, "its patterns come from a file"
+    if not command.known and not serious:
+        return result._replace(findings=()), "the pattern's value is not in sight"
+    return result, probe.trouble
+
+
+def enabled(rule: str, settings: Settings) -> bool:
+    """Whether --select and --ignore leave a rule on."""
+    return rule not in settings.ignore and (not settings.select or rule in settings.select)
+
+
 def chosen(findings: Iterable[Finding], settings: Settings) -> tuple[Finding, ...]:
-    """The findings of the rules that are switched on, at their configured severity."""
+    """The findings to show, at their configured severity. A rule's own notes need --strict."""
     return tuple(
         finding._replace(severity=settings.severity.get(finding.rule, finding.severity))
+        if finding.severity != "note"
+        else finding
         for finding in findings
-        if finding.rule not in settings.ignore
-        and (not settings.select or finding.rule in settings.select)
+        if enabled(finding.rule, settings) and (settings.strict or finding.severity != "note")
     )

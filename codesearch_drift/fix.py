@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codesearch_drift.errors import CheckError
-from codesearch_drift.model import Edit, Result
-from codesearch_drift.text import Source, read_bytes, write_text
+from codesearch_drift.model import Result
+from codesearch_drift.text import Source, edited, read_bytes, write_text
 
 
 class Change(NamedTuple):
@@ -19,33 +19,39 @@ class Change(NamedTuple):
     fixes: int
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    """The text with edits that do not overlap."""
-    parts, at = [], 0
-    for start, end, new in sorted(edits):
-        parts += (text[at:start], new)
-        at = end
-    return "".join([*parts, text[at:]])
+Check = Callable[[Source, Sequence[Result]], bool]
 
 
-def changes(results: Iterable[Result], *, unsafe: bool) -> list[Change]:
+def changes(results: Iterable[Result], survives: Check | None, *, unsafe: bool) -> list[Change]:
     """Every sole fix that may be applied. One that overlaps an earlier one waits its turn."""
-    by_source: dict[Source, list[Sequence[Edit]]] = {}
+    by_source: dict[Source, list[Result]] = {}
     for result in results:
         fixes = result.fixes
-        if result.source.editable and len(fixes) == 1 and fixes[0].edits:
-            if not (fixes[0].safe or unsafe):
-                continue
-            by_source.setdefault(result.source, []).append(sorted(fixes[0].edits))
+        if (
+            result.source.editable
+            and len(fixes) == 1
+            and fixes[0].edits
+            and (fixes[0].safe or unsafe)
+        ):
+            taken = by_source.setdefault(result.source, [])
+            if not taken or result.span[0] >= taken[-1].span[1]:
+                taken.append(result)
     found = []
-    for source, candidates in by_source.items():
-        taken: list[Sequence[Edit]] = []
-        for edits in sorted(candidates, key=lambda edits: edits[0]):
-            if not taken or edits[0].start > taken[-1][-1].end:
-                taken.append(edits)
-        text = edited(source.text, (edit for edits in taken for edit in edits))
-        found.append(Change(source, text, len(taken)))
+    for source, taken in by_source.items():
+        if taken := _surviving(source, taken, survives) if survives else taken:
+            edits = (edit for result in taken for edit in result.fixes[0].edits)
+            found.append(Change(source, edited(source.text, edits), len(taken)))
     return found
+
+
+def _surviving(source: Source, results: list[Result], survives: Check) -> list[Result]:
+    """Leave out the fixes that the file's quoting cannot carry."""
+    if survives(source, results):
+        return results
+    half = len(results) // 2
+    parts = (results[:half], results[half:]) if half else ()
+    kept = [result for part in parts for result in _surviving(source, part, survives)]
+    return kept if kept and survives(source, kept) else []
 
 
 def apply(change: Change) -> None:

@@ -69,6 +69,30 @@ class Evidence(NamedTuple):
     lines_as_basic: int = 0
 
 
+class Effect(NamedTuple):
+    """How a command's lines would change if it were read as meant.
+
+    `written` is None if it cannot run. `literal` says that what is meant is its own text.
+    """
+
+    written: int | None
+    meant: int
+    stray: int
+    missed: int
+    same: bool
+    literal: bool
+    examples: tuple[Example, ...]
+
+    @property
+    def counts(self) -> Counts:
+        """The counts that have a name in reports."""
+        if not self.literal:
+            return Counts(self.written)
+        if self.written is None:
+            return Counts(None, self.meant)
+        return Counts(self.written, self.meant, self.stray, self.missed)
+
+
 class Edit(NamedTuple):
     """Replace a span of a source."""
 
@@ -86,7 +110,10 @@ class Fix(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """One rule's complaint. `label` says what the text at `span` means there."""
+    """One rule's complaint. `label` says what the text at `span` means there.
+
+    `fatal` says that the search does not run, or ends with an error.
+    """
 
     rule: str
     message: str
@@ -95,6 +122,8 @@ class Finding(NamedTuple):
     label: str = ""
     fixes: tuple[Fix, ...] = ()
     examples: tuple[Example, ...] = ()
+    effect: Effect | None = None
+    fatal: bool = False
 
 
 class Result(NamedTuple):

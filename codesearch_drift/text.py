@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 
 from codesearch_drift.errors import CheckError
@@ -70,7 +71,9 @@ def read_text(path: str) -> str:
         text, bad = "", error.start
     if bad >= 0:
         line = data.count(b"\n", 0, bad) + 1
-        raise CheckError(f"{path}:{line}: not UTF-8 text (byte 0x{data[bad]:02x}); save it as UTF-8")
+        raise CheckError(
+            f"{path}:{line}: not UTF-8 text (byte 0x{data[bad]:02x}); save it as UTF-8"
+        )
     return text
 
 
@@ -131,6 +134,26 @@ def clip(text: str, width: int, around: int = 0) -> str:
     start = min(max(around - width // 3, 0), len(text) - width)
     end = start + width
     return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+
+
+def excerpt(line: bytes, pattern: str, width: int = 200) -> str:
+    """A matched line as text, cut near the longest word of the pattern if it is long."""
+    text = line.decode(errors="backslashreplace").removesuffix("\r")
+    if len(text) <= width:
+        return text
+    words = "".join(char if char.isalnum() else " " for char in pattern).split()
+    places = (text.find(piece) for piece in [pattern, *sorted(words, key=len, reverse=True)])
+    return clip(text, width, next((place for place in places if place >= 0), 0))
+
+
+def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """The text with spans replaced. They must not overlap."""
+    parts: list[str] = []
+    at = 0
+    for start, end, new in sorted(edits):
+        parts += (text[at:start], new)
+        at = end
+    return "".join([*parts, text[at:]])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

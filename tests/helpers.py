@@ -3,17 +3,17 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from codesearch_drift import audit
+from codesearch_drift import audit, queries
 from codesearch_drift.config import Settings
 from codesearch_drift.engine import ripgrep
 from codesearch_drift.progress import Progress
-from codesearch_drift.sources import queries
 
 CHECKOUT = Path(__file__).parent.parent
 PROGRAM = [sys.executable, "-m", "codesearch_drift"]
@@ -75,7 +75,9 @@ class Project:
         """The results of queries, without starting Python again."""
         given = [queries.from_argument(line) for line in lines]
         root = str(self.folder)
-        return list(audit.audit(root, [], given, Settings(**settings), cache=cache, progress=Progress()))
+        return list(
+            audit.audit(root, [], given, Settings(**settings), cache=cache, progress=Progress())
+        )
 
     def query_rules(self, line, **settings):
         return [finding.rule for finding in self.audit(line, **settings)[0].findings]
@@ -96,6 +98,11 @@ def scratch_project(files):
         yield Project(folder).write(files)
     finally:
         shutil.rmtree(folder)
+
+
+def heed_interrupts():
+    """A shell starts its background jobs with SIGINT ignored, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def plain_count(root, *arguments):

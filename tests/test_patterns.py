@@ -23,7 +23,23 @@ PROGRAMS = {
 }
 PIECES = [*"aabb.*+?|()[]{}^$- ", "{2}", "[ab]", r"\{2\}", *(f"\\{c}" for c in "|()+?.*[bsdw")]
 patterns = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
-LINES = ["", "a", "b", "ab", "aa", "a b", "a|b", "(a)", "a+", "a?b", "a{2}", "*a", "a.b", "a^b$", "d"]
+LINES = [
+    "",
+    "a",
+    "b",
+    "ab",
+    "aa",
+    "a b",
+    "a|b",
+    "(a)",
+    "a+",
+    "a?b",
+    "a{2}",
+    "*a",
+    "a.b",
+    "a^b$",
+    "d",
+]
 many = settings(max_examples=settings().max_examples * 4)
 
 
@@ -93,7 +109,10 @@ def test_any_text_can_be_read(pattern, dialect):
 @pytest.mark.parametrize(
     ("meant", "samples"),
     [
-        ("text", ["a.b", "f(x)", "argv[0]", "$HOME", "c++", "a || b", "[ERROR]", "char *p", "a?.b"]),
+        (
+            "text",
+            ["a.b", "f(x)", "argv[0]", "$HOME", "c++", "a || b", "[ERROR]", "char *p", "a?.b"],
+        ),
         ("regex", ["a.*b", "^a", "a$", "[a-z]x", "a{2}", "(?i)a", "[^a]", "a.+"]),
         ("either", ["ja|en", "colou?r", "[Ff]oo", "(ab)+"]),
     ],
@@ -103,7 +122,22 @@ def test_intent(meant, samples):
 
 
 FILES = ["a.py", "b.c", "a/b", "a/a.py", "b/a/b.c", "b/ab/a", "ab/b.py/c", "a,b", "a*"]
-GLOB_PIECES = ["a", "b", "a", "/", "/", "*", "**", "?", ".py", "[ab]", "[!a]", "{a,b.c}", ",", "\\*"]
+GLOB_PIECES = [
+    "a",
+    "b",
+    "a",
+    "/",
+    "/",
+    "*",
+    "**",
+    "?",
+    ".py",
+    "[ab]",
+    "[!a]",
+    "{a,b.c}",
+    ",",
+    "\\*",
+]
 
 
 @many

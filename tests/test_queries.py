@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from codesearch_drift import queries
 from codesearch_drift.model import Scope
-from codesearch_drift.sources import queries
-from codesearch_drift.sources.queries import from_argument
+from codesearch_drift.queries import from_argument
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from codesearch_drift import audit
+from codesearch_drift import audit, queries
 from codesearch_drift.cli import output, reporting
 from codesearch_drift.model import Report
-from codesearch_drift.sources import queries
 
 
 @click.command("audit")

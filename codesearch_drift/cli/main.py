@@ -17,7 +17,7 @@ from codesearch_drift import __version__, process
 from codesearch_drift.errors import COULD_NOT_CHECK, CheckError
 from codesearch_drift.text import printable
 
-COMMANDS = ("audit", "explain")
+COMMANDS = ("audit", "scan", "explain")
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -12,9 +13,9 @@ import click
 from codesearch_drift import config, rules
 from codesearch_drift.cli import output
 from codesearch_drift.errors import CLEAN, FINDINGS
-from codesearch_drift.model import Report
+from codesearch_drift.model import Report, Result
 from codesearch_drift.render import FORMATS
-from codesearch_drift.text import counted, printable
+from codesearch_drift.text import Source, counted, printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -72,7 +73,12 @@ def show(report: Report, options: dict[str, Any], fail_on: str) -> int:
     return FINDINGS if report.fails(fail_on) else CLEAN
 
 
-def fix_and_show(make: Callable[[], Report], options: dict[str, Any], fail_on: str) -> int:
+def fix_and_show(
+    make: Callable[[], Report],
+    options: dict[str, Any],
+    fail_on: str,
+    survives: Callable[[Source, Sequence[Result]], bool] | None = None,
+) -> int:
     """As `show`, after `--fix`; or the patch alone, for `--diff`."""
     report = make()
     if not (options["fix"] or options["diff"] or options["unsafe_fixes"]):
@@ -80,7 +86,7 @@ def fix_and_show(make: Callable[[], Report], options: dict[str, Any], fail_on: s
     from codesearch_drift import fix
 
     if options["diff"]:
-        changes = fix.changes(report, unsafe=options["unsafe_fixes"])
+        changes = fix.changes(report, survives, unsafe=options["unsafe_fixes"])
         for source, text, _ in changes:
             show_diff(source.path, source.text, text)
         total = counted(sum(change.fixes for change in changes), "fix", "fixes")
@@ -88,7 +94,7 @@ def fix_and_show(make: Callable[[], Report], options: dict[str, Any], fail_on: s
         return FINDINGS if report.fails(fail_on) else CLEAN
     fixed = 0
     for _ in range(_MAX_FIX_ROUNDS):
-        changes = fix.changes(report.results, unsafe=options["unsafe_fixes"])
+        changes = fix.changes(report.results, survives, unsafe=options["unsafe_fixes"])
         if not changes:
             break
         for change in changes:
@@ -102,8 +108,6 @@ def fix_and_show(make: Callable[[], Report], options: dict[str, Any], fail_on: s
 
 def show_diff(path: str, old: str, new: str) -> None:
     """A patch that applies as it is when piped, and is harmless on a terminal."""
-    import os
-
     from codesearch_drift import fix
 
     lines: Iterator[str] = fix.diff(printable(os.path.relpath(path)), old, new)

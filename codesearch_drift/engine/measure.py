@@ -13,13 +13,12 @@ from codesearch_drift.model import MAX_EXAMPLES, Counts, Evidence, Example, Quer
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.pattern.foreign import as_basic_meant
 from codesearch_drift.progress import Progress
-from codesearch_drift.text import clip
+from codesearch_drift.text import excerpt
 
 # The plain path is taken while it would cost less than loading the sieve. Costs are in bytes.
 PLAIN_BUDGET = 600_000_000
 _RUN_COST = 12_000_000
 _FILE_COST = 25_000
-_EXAMPLE_WIDTH = 200
 
 
 class _Tally(NamedTuple):
@@ -78,7 +77,9 @@ class Measurement:
         if cache:
             from codesearch_drift.engine.index import count  # type: ignore[no-redef]
         size = len(self.tree.files)
-        masks = {scope: tables.mask(self.tree.scoped(scope), size) for scope in {s for _, s in tasks}}
+        masks = {
+            scope: tables.mask(self.tree.scoped(scope), size) for scope in {s for _, s in tasks}
+        }
         wanted = np.flatnonzero(np.any(list(masks.values()), axis=0)).tolist()
         jobs = list(dict.fromkeys(job for job, _ in tasks))
         progress.total += len(jobs)
@@ -169,16 +170,6 @@ class Measurement:
                 stray -= row.regex - row.both
                 missed -= row.literal - row.both
         return files
-
-
-def excerpt(line: bytes, pattern: str, width: int = _EXAMPLE_WIDTH) -> str:
-    """A matched line as text, cut near the longest word of the pattern if it is long."""
-    text = line.decode(errors="backslashreplace").removesuffix("\r")
-    if len(text) <= width:
-        return text
-    words = "".join(char if char.isalnum() else " " for char in pattern).split()
-    places = (text.find(piece) for piece in [pattern, *sorted(words, key=len, reverse=True)])
-    return clip(text, width, next((place for place in places if place >= 0), 0))
 
 
 def _readings(query: Query) -> list[tuple[str, tuple[str, ...]]]:

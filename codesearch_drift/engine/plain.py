@@ -116,7 +116,9 @@ def compare(tree: Tree, job: Job, files: Sequence[int], known: Row | None = None
     # For each file, a mark for every line that only the literal has matched so far.
     marks: dict[int, bytearray] = {}
     texts = _FirstLines()
-    for piece in hits(tree, job.arguments(literal=True), [] if known and not known.literal else files):
+    for piece in hits(
+        tree, job.arguments(literal=True), [] if known and not known.literal else files
+    ):
         _add(rows, piece, Row(0, 0, len(piece.texts), 0, 0, _size(piece)))
         if job.two_readings or not job.valid:
             texts.add(piece, numbered(piece))
@@ -131,7 +133,9 @@ def compare(tree: Tree, job: Job, files: Sequence[int], known: Row | None = None
         return Comparison(sorted(rows.values()), [], texts.first())
 
     stray = _FirstLines()
-    for piece in hits(tree, job.arguments(literal=False), [] if known and not known.regex else files):
+    for piece in hits(
+        tree, job.arguments(literal=False), [] if known and not known.regex else files
+    ):
         marked = marks.get(piece.file, bytearray())
         stray.add(piece, _having(0, marked, piece))
         both = [n for n in _numbers(piece) if n < len(marked) and marked[n]] if marked else []

@@ -57,6 +57,13 @@ def _version(path: str) -> str:
     return first
 
 
+@cache
+def long_options() -> frozenset[str]:
+    """The options that `rg --help` lists."""
+    text = process.run([*command(), "--help"]).decode(errors="replace")
+    return frozenset(re.findall(r"(?m)^ {4,8}(?:-.(?: \S+)?, )?(--[\w-]+)(?:=\S+| <\S+)?$", text))
+
+
 def rejection(pattern: str, flags: Sequence[str]) -> str | None:
     """Why ripgrep rejects a regex, or None. With no input, exit 2 can mean nothing else."""
     if surely_valid(pattern, "rust"):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from codesearch_drift.model import Dialect
 from codesearch_drift.pattern.tokens import Token, pair_groups, tokenize
+from codesearch_drift.text import edited
 
 # The characters whose backslash means the opposite in basic grep.
 SWAPPED = "|+?(){}"
@@ -22,9 +23,7 @@ def escape(text: str, dialect: Dialect) -> str:
 
 def replace(pattern: str, changes: Iterable[tuple[Token, str]]) -> str:
     """The pattern with some of its tokens replaced."""
-    for token, text in sorted(changes, key=lambda change: -change[0].start):
-        pattern = pattern[: token.start] + text + pattern[token.end :]
-    return pattern
+    return edited(pattern, ((token.start, token.end, text) for token, text in changes))
 
 
 def as_text(pattern: str, tokens: Iterable[Token], dialect: Dialect) -> str:

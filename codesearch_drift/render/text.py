@@ -53,7 +53,7 @@ def _block(result: Result) -> Iterator[str]:
         carets = f"{'^' * max(_width(marked), 1)} {printable(first.label)}".rstrip()
         colour = _COLOURS[first.severity]
         yield f"{gutter} {_dim('|')} {' ' * _width(before)}{style(carets, fg=colour, bold=True)}"
-    if counts := wording.counts(result.counts):
+    if counts := wording.counts(result):
         yield f"{gutter} {_dim('=')} {counts}"
     for finding in result.findings:
         for example in finding.examples:

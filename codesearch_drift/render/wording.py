@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from codesearch_drift.model import Counts, Example, Finding, Report, Result
+from codesearch_drift.model import Example, Finding, Report, Result
 from codesearch_drift.text import counted
 
 
-def counts(measured: Counts) -> str:
+def counts(result: Result) -> str:
     """Both counts, as far as they were measured."""
-    regex, literal, stray, missed = measured
+    regex, literal, stray, missed = result.counts
     readings = (("as regex", regex), ("as literal", literal))
+    effect = next((finding.effect for finding in result.findings if finding.effect), None)
+    if effect and not effect.literal:
+        readings = (("as written", effect.written), ("as meant", effect.meant))
     text = "; ".join(f"{name}: {counted(n, 'line')}" for name, n in readings if n is not None)
     return text + (f" ({stray:,} stray, {missed:,} missed)" if stray or missed else "")
 
@@ -23,7 +26,7 @@ def kind(example: Example, finding: Finding) -> str:
 
 def sentence(result: Result, finding: Finding) -> str:
     """A finding with its counts and fixes, for formats that have room for one message."""
-    parts = [finding.message, counts(result.counts)]
+    parts = [finding.message, counts(result)]
     if result.fixes:
         parts.append("fix: " + "  or:  ".join(fix.text for fix in result.fixes))
     return ". ".join(part[0].upper() + part[1:] for part in parts if part)

@@ -1,7 +1,7 @@
 """The rules. Each is one module, whose docstring is its page.
 
-A rule may define `check_query` and `check_command`. Both yield findings, and neither does any
-I/O of its own. The order here is the order in which findings are shown and fixes are chosen.
+A rule may define `check_query`, `check_command` and `check_findings`. They yield findings, and do
+no I/O of their own. The order here is the order in which findings are shown and fixes are chosen.
 """
 
 from __future__ import annotations
@@ -10,6 +10,8 @@ from importlib import import_module
 from types import ModuleType
 
 NAMES = (
+    "ARGS",
+    "QUOTING",
     "SYNTAX",
     "DIALECT",
     "INVERT",
@@ -19,6 +21,8 @@ NAMES = (
     "EXPECT",
     "SCOPE",
     "UNSCOPED",
+    "SWALLOWED",
+    "UNUSED_IGNORE",
 )
 
 

@@ -1,15 +1,43 @@
-"""The pattern uses operators of another regex dialect."""
+r"""The pattern uses the operators of another regex dialect.
+
+In basic grep `|`, `+`, `?`, `(` and `{` are plain characters, and a backslash makes them
+operators. In `grep -E` and ripgrep it is the other way round. grep knows `\d`, `\t` and
+lookaround only with `-P`, and under `-F` nothing is an operator.
+
+    grep 'open|close' src/*.c       # bad: searches for the text open|close
+    grep -E 'open|close' src/*.c    # good
+    rg 'open\|close'                # bad: the same, the other way round
+    grep 'Date\(\)' app.js          # bad: an empty group, so any Date matches
+    grep -E 'line \d+' log          # bad: searches for "line d"
+    grep -E 'line [0-9]+' log       # good
+
+A query gets this finding when it finds nothing, but would as basic grep reads it. A command
+gets it from its grammar alone; a bar at an edge, doubled or between spaces is taken as text. A
+regex under `-F` is a warning, since people do search for the text of regexes.
+
+The fix changes results, so it needs `--unsafe-fixes`.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from codesearch_drift.config import Settings
+from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Evidence, Finding, Query
-from codesearch_drift.pattern import foreign
+from codesearch_drift.pattern import foreign, mismatch
+from codesearch_drift.pattern.intent import deliberate
+from codesearch_drift.pattern.tokens import tokenize
+from codesearch_drift.queries import rewrite
+from codesearch_drift.rules.for_commands import Pattern, patterns, recorded
 from codesearch_drift.rules.for_queries import at_token
-from codesearch_drift.sources.queries import rewrite
 from codesearch_drift.text import counted
+from codesearch_drift.tools.command import Command
+
+# Programs whose fields are separated by bars.
+_BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
+_PLAINLY_REGEX = r"\^[A-Za-z/#][\w /:=#.-]*\$?|[\w -]+(?:\\\||\.\*)[\w -]+|[\w-]*\\\.\w+\$"
 
 
 def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterator[Finding]:
@@ -22,3 +50,88 @@ def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterato
     )
     fix = rewrite(query, "-E", foreign.as_basic_meant(query.pattern, "rust"), safe=False)
     yield at_token(Finding("DIALECT", message, fixes=(fix,)), query, token)
+
+
+def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
+    for pattern in patterns(command):
+        if command.dialect == "fixed":
+            yield from _regex_under_fixed(pattern, probe)
+            continue
+        found = mismatch.find(
+            pattern.text, command.dialect, shows_matches=command.has("--only-matching")
+        )
+        if found and not _explained(pattern, found.kind, probe):
+            meant = found.meant and pattern.instead(*found.meant)
+            if meant and meant.dialect != command.dialect and len(command.patterns) > 1:
+                others = (other.text for other in patterns(command) if other != pattern)
+                meant = None if any(re.search(r"[|+?(){\\]", text) for text in others) else meant
+            finding = pattern.finding(probe, "DIALECT", found.message, found.token, meant)
+            if (
+                command.origin.in_table
+                and found.kind == "bar"
+                and _escaped_in_source(finding, command)
+            ):
+                message = "right if copied from the source, but the rendered table shows a bare `|`"
+                finding = finding._replace(severity="note", message=message, fixes=())
+            yield finding
+        elif command.origin.in_table and (bar := _bar_escaped_for_table(pattern)):
+            yield bar
+
+
+def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
+    """Whether the command shows that the odd reading is the one that is meant."""
+    command = pattern.command
+    if kind == "escape":
+        return command.origin.other_grep and command.tool == "grep"
+    if kind == "empty":
+        return command.has("--color", "--line-regexp", "--only-matching")
+    if kind != "bar":
+        return False
+    if re.search(_BAR_SEPARATED, f"{command.around.before} {command.around.after}"):
+        return True
+    if command.origin.kind == "agent":
+        written = probe.found(command.reading)
+        return recorded(command, "found") or bool(written and written.lines)
+    return False
+
+
+def _escaped_in_source(finding: Finding, command: Command) -> bool:
+    text = command.origin.source.text[slice(*(finding.span or (0, 0)))]
+    return command.dialect == "basic" and text == r"\|"
+
+
+def _bar_escaped_for_table(pattern: Pattern) -> Finding | None:
+    bar = next((token for token in pattern.tokens if token.text == "|"), None)
+    if bar is None or bar.kind != "or":
+        return None
+    message = (
+        r"right in the rendered table, but an agent reads the source, where `\|` is a plain bar"
+    )
+    return Finding("DIALECT", message, "note", pattern.span(bar.start, bar.end))
+
+
+def _regex_under_fixed(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    command, text = pattern.command, pattern.text
+    regex = "rust" if command.tool == "rg" else "basic" if r"\|" in text else "extended"
+    tokens = tokenize(text, regex)  # type: ignore[arg-type]
+    marks = deliberate(tokens) or (foreign.extended_operators(text) if "|" in text else [])
+    if (
+        not marks
+        or len(command.patterns) > 1
+        or not pattern.word.known
+        or recorded(command, "found")
+    ):
+        return
+    written = probe.found(command.reading)
+    if written and written.lines:
+        return
+    message = f"-F makes `{marks[0].text}` plain text, though the pattern reads as a regex"
+    meant = pattern.instead(text, regex)  # type: ignore[arg-type]
+    found = pattern.finding(probe, "DIALECT", message, marks[0], meant, "warning")
+    # A guard is meant to find nothing, and a search for a regex's own text is fair.
+    confirmed = found.effect and found.effect.missed and len(re.findall(r"\w", text)) > 2
+    plain = (
+        written is None and command.around.input == "pipe" and re.fullmatch(_PLAINLY_REGEX, text)
+    )
+    if found.fixes and (confirmed or plain):
+        yield found._replace(label="plain text under -F")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from codesearch_drift.model import Evidence, Finding, Fix, Query
 from codesearch_drift.pattern.intent import intent, operators
 from codesearch_drift.pattern.tokens import Token
-from codesearch_drift.sources.queries import rewrite
+from codesearch_drift.queries import rewrite
 
 
 def at_token(finding: Finding, query: Query, token: Token | None) -> Finding:

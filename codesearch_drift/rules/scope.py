@@ -1,14 +1,75 @@
-"""The search looks in a place that holds no file."""
+"""The search looks in a place that holds no file.
+
+A query gets this finding when its scope holds no file, so that it can never match. Hidden and
+ignored files do not count: a scope only narrows.
+
+    -F eval( f:source expect:0     # bad, once source/ has become src/
+    -F eval( f:src expect:0        # good
+
+For a command it is a warning, given for a guard whose path is gone, and for an agent's search of
+a path that does not exist. Paths that git ignores or that the script mentions elsewhere are
+taken to be made by the build. A document's paths may describe another project, and are left alone.
+
+    if grep -r TODO old_src; then exit 1; fi     # bad: passes for ever
+
+There is no fix: only the author knows where the files went.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from codesearch_drift.config import Settings
+from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Evidence, Finding, Query
+from codesearch_drift.rules.for_commands import word_span
+from codesearch_drift.shell.words import Word
+from codesearch_drift.tools.command import Command
+
+_READ_ONLY = ("cd", "ls", "cat", "echo", "pwd", "head", "tail", "wc", "sort", "grep", "rg", "find")
+_SOURCE_FILE = r"\.(?:[ch]|cc|cpp|go|java|[jt]sx?|md|php|py|rb|rs|sh|toml|ya?ml)$"
+_TESTS = ("`if`", "`elif`", "`&&`")
 
 
 def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterator[Finding]:
     if not evidence.files_in_scope:
         message = "the scope holds no file, so this can never match"
         yield Finding("SCOPE", f"{message} (hidden and ignored files do not count)")
+
+
+def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
+    outcome = command.origin.outcome
+    if outcome and outcome.kind == "path missing":
+        yield Finding("SCOPE", f"the path `{outcome.detail}` did not exist", fatal=True)
+    if outcome or command.origin.kind == "document" or command.misuses or not command.known:
+        return
+    for path in command.paths:
+        if (
+            probe.kind(path) == "missing"
+            and _should_exist(command, path)
+            and not probe.ignored(path)
+        ):
+            message = f"the path `{path.value}` does not exist"
+            fatal = command.tool != "git grep" or not any(w.value == "--" for w in command.words)
+            yield Finding("SCOPE", message, "warning", word_span(command, path), fatal=fatal)
+            return
+
+
+def _should_exist(command: Command, path: Word) -> bool:
+    if command.tool == "git grep":
+        dashes = next((word.start for word in command.words if word.value == "--"), None)
+        if dashes is None or path.start < dashes or re.search(r"^:|[*?\[]", path.value):
+            return False
+    if command.origin.kind == "agent":
+        earlier = re.sub(r"'[^']*'|\"[^\"]*\"", "", command.script.text[: command.words[0].start])
+        programs = re.findall(r"(?:^|[;&|(\n])\s*([\w./-]+)", earlier)
+        expected = "2>" in command.script.text[command.words[-1].end :][:20]
+        return not expected and ">" not in earlier and all(name in _READ_ONLY for name in programs)
+    text = command.origin.source.text
+    name = path.value.removeprefix("./").split("/")[0]
+    elsewhere = re.sub(r"(?m)^.*\b(?:[ef]?grep|rg)\b[^>\n]*$", "", text)
+    made_here = name in elsewhere or re.search(r"\b(?:cd|pushd)\b", text)
+    looks_tracked = command.recursive or re.search(_SOURCE_FILE, path.value)
+    guards = command.around.forbids or (command.recursive and command.around.swallowed_by in _TESTS)
+    return bool(guards and looks_tracked and not made_here)

@@ -1,12 +1,31 @@
-"""The search returns more than anyone will read."""
+"""The search returns more than anyone will read.
+
+A query gets this finding when it returns more than `volume-ceiling` lines or `volume-bytes`
+bytes, and no `expect:` accounts for the count. One minified line can be enough.
+
+    -F SKU-                        # bad: 5,200 lines
+    -F SKU- f:src                  # good
+    -F SKU- expect:5000            # good: the flood is meant
+
+For a command it is a warning, given when nothing bounds the output (a pipe, `-l`, `-c`, `-m`)
+and it passes those limits or, in a script or document, holds a line of over 10,000 bytes.
+
+There is no fix: only the author knows how to narrow the search.
+"""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from codesearch_drift.config import Settings
+from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Evidence, Finding, Query
 from codesearch_drift.text import counted
+from codesearch_drift.tools import options
+from codesearch_drift.tools.command import Command
+
+_LONG_LINE = 10_000
 
 
 def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterator[Finding]:
@@ -23,3 +42,32 @@ def _excess(lines: int, size: int, settings: Settings) -> str:
         amount = f"{size:,} bytes on {counted(lines, 'line')}"
         return f"returns {amount}, over the ceiling of {settings.volume_bytes:,}"
     return ""
+
+
+def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
+    outcome = command.origin.outcome
+    if outcome and outcome.kind == "flooded":
+        yield Finding("VOLUME", outcome.detail, "warning")
+        return
+    bounds = (*options.BRIEF, "--max-count", "--invert-match", "--only-matching")
+    if command.around.output != "shown" or command.has(*bounds) or outcome:
+        return
+    # A document's `.` is the reader's project.
+    if command.origin.kind == "document" and all(
+        path.value in (".", "./") for path in command.paths
+    ):
+        return
+    if not (found := probe.found(command.reading)) or not found.lines:
+        return
+    sizes = {place: len(text) + 1 for place, text in found.lines.items()}
+    if command.has("--max-columns"):
+        sizes = dict.fromkeys(sizes, 1)
+    longest = max(sizes, key=sizes.__getitem__)
+    excess = _excess(len(sizes), sum(sizes.values()), settings)
+    if excess:
+        excess = excess if found.whole else excess.replace("returns", "returns at least")
+        advice = "narrow it with a path, a glob or a longer pattern, or use -l, -c or `| head`"
+        yield Finding("VOLUME", f"{excess}; {advice}", "warning")
+    elif sizes[longest] > _LONG_LINE and command.origin.kind != "agent":
+        message = f"prints a line of {sizes[longest]:,} bytes from {os.fsdecode(longest[0])}"
+        yield Finding("VOLUME", f"{message}; leave that file out", "warning")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from codesearch_drift.engine import identity, measure, needles, split, tree, walk
 from codesearch_drift.engine.measure import Measurement
 from codesearch_drift.engine.tree import Tree
-from codesearch_drift.sources.queries import from_argument
+from codesearch_drift.queries import from_argument
 from tests.engine import strategies
 from tests.helpers import plain_count, scratch_project
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from codesearch_drift.engine import identity, measure, sieve, store
-from tests.helpers import PROGRAM
+from tests.helpers import PROGRAM, heed_interrupts
 
 QUERIES = ("a.b", "secret_word")
 COUNTS = [(60, 30, 30, 0), (30, 30, 0, 0)]
@@ -148,7 +148,8 @@ def test_an_interrupt_leaves_no_file_and_no_process(project, tmp_path, number):
     (scratch := tmp_path / "tmp").mkdir()
     pid = tmp_path / "pid"
     env = project.wrap_ripgrep(f'case "$*" in *" -f "*) echo $$ >{pid}; exec sleep 60;; esac')
-    run = subprocess.Popen(PROGRAM, env=os.environ | env | {"TMPDIR": str(scratch)}, stderr=-1)
+    env = os.environ | env | {"TMPDIR": str(scratch)}
+    run = subprocess.Popen(PROGRAM, env=env, stderr=-1, preexec_fn=heed_interrupts)
     while not (pid.exists() and pid.read_text()):
         assert run.poll() is None
         time.sleep(0.02)

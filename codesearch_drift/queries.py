@@ -13,7 +13,12 @@ from codesearch_drift.text import BOM, Source, Span, read_text
 MAX_QUERIES = 20_000
 PASTED = ("/codesearch", "/cs", "/search")
 
-_READINGS: dict[str, Dialect] = {"-F": "fixed", "--literal": "fixed", "-E": "rust", "--regex": "rust"}
+_READINGS: dict[str, Dialect] = {
+    "-F": "fixed",
+    "--literal": "fixed",
+    "-E": "rust",
+    "--regex": "rust",
+}
 _FLAGS = (*_READINGS, "-i", "-w")
 _WORD = r"""-?(?:f|file|path):(?:"[^"]+"|'[^']+')(?!\S)|\S+"""
 _SCOPE = r"(-?)(?:f|file|path):([^:].*)"
@@ -135,9 +140,9 @@ def rewrite(query: Query, flag: str, pattern: str | None = None, *, safe: bool) 
     head = text[start : query.pattern_start]
     tail = text[query.pattern_start + len(query.pattern) : end]
     if query.declared is not None:
-        head = re.sub(r"(?<!\S)(?:-E|--regex)(?!\S)", flag, head)
-        tail = re.sub(r"(?<!\S)(?:-E|--regex)(?!\S)", flag, tail)
-    else:
+        head = re.sub(r"(?<!\S)(?:-[EF]|--regex|--literal)(?!\S)", flag, head)
+        tail = re.sub(r"(?<!\S)(?:-[EF]|--regex|--literal)(?!\S)", flag, tail)
+    elif flag:
         pasted = head.split()[0] if head.startswith(PASTED) else ""
         head = f"{pasted} {flag}{head[len(pasted) :]}" if pasted else f"{flag} {head}"
     # A flag makes enclosing quotes count, so a pattern that has them needs a second pair.

@@ -1,0 +1,67 @@
+"""The tree that found commands are measured on. Nothing outside its root is ever read."""
+
+from __future__ import annotations
+
+import os
+import threading
+from itertools import islice
+from typing import Literal
+
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.shell.words import BARE, BARE_VARIABLE, Word
+from codesearch_drift.text import inside
+
+Kind = Literal["file", "folder", "missing", "other"]
+
+_MAX_EXPANSIONS = 2000
+# Hidden files, but nothing that git ignores, whatever a `.ignore` file says.
+NOT_IGNORED = ["--hidden", "--no-require-git", "--no-ignore-dot", "--glob=!.git"]
+
+
+class Workspace:
+    """A root, and answers about paths under it."""
+
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(root)
+        self._lock = threading.Lock()
+        self._tree: Tree | None = None
+
+    def kind(self, folder: str, path: str) -> Kind:
+        """`other` is anything that must not be read: outside the root, or not a plain file."""
+        full = os.path.join(folder, path)
+        if "\0" in full or not inside(self.root, full):
+            return "other"
+        if os.path.isdir(full):
+            return "folder"
+        return "file" if os.path.isfile(full) else "other" if os.path.lexists(full) else "missing"
+
+    def expansions(self, folder: str, word: Word) -> list[str] | None:
+        """The names that the shell would put in a word's place; None if it reaches outside."""
+        import glob
+
+        pairs = zip(word.value, word.quoting, strict=True)
+        pattern = "".join(c if q in BARE + BARE_VARIABLE else glob.escape(c) for c, q in pairs)
+        found = ["/" if pattern.startswith("/") else ""]
+        # Part by part, so that no folder outside the root is even listed.
+        for part in filter(None, pattern.split("/")):
+            if not glob.has_magic(part):
+                found = [os.path.join(path, part) for path in found]
+                continue
+            if any(self.kind(folder, path) == "other" for path in found):
+                return None
+            names = (
+                os.path.join(path, name)
+                for path in found
+                for name in glob.iglob(part, root_dir=os.path.join(folder, path))
+            )
+            found = list(islice(names, _MAX_EXPANSIONS + 1))
+            if len(found) > _MAX_EXPANSIONS:
+                return None
+        return sorted(path for path in found if os.path.lexists(os.path.join(folder, path)))
+
+    def may_show(self, path: str) -> bool:
+        """Whether a file's lines may be printed: git does not ignore it."""
+        with self._lock:
+            self._tree = self._tree or Tree(self.root, walk_flags=NOT_IGNORED)
+        relative = os.path.relpath(os.path.realpath(path), self.root)
+        return b"./" + os.fsencode(relative) in self._tree.index

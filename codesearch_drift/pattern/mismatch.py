@@ -1,0 +1,154 @@
+"""A pattern that was written for another dialect than the one that reads it, and its cure."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from codesearch_drift.model import Dialect
+from codesearch_drift.pattern import foreign, signs
+from codesearch_drift.pattern.intent import idle_groups, is_word
+from codesearch_drift.pattern.rewrite import as_text, from_basic, replace, unbalanced
+from codesearch_drift.pattern.tokens import POSIX, Token, Tokens, neighbours, tokenize
+
+_PERL_LETTERS = "dDtnrxuKhAzZpPe"
+_PORTABLE = {r"\d": "[0-9]", r"\D": "[^0-9]"}
+_PORTABLE_IN_SET = {"d": "0-9", "s": "[:space:]", "w": "[:alnum:]_"}
+_ESCAPE_IN_SET = r"(?<!\\)\\[dswtnrxS]"
+
+
+class Mismatch(NamedTuple):
+    """`meant` is the pattern and dialect that would do what was meant, if there are any."""
+
+    kind: str
+    token: Token
+    message: str
+    meant: tuple[str, Dialect] | None
+
+
+def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | None:
+    """The first mismatch. `shows_matches` is for -o, where greediness can be seen."""
+    tokens = tokenize(pattern, dialect)
+    if dialect == "basic" and (found := _armed_by_backslash(pattern, tokens)):
+        return found
+    if dialect in POSIX and (found := _needs_more(pattern, dialect, tokens, shows_matches)):
+        return found
+    if dialect != "basic" and (disarmed := foreign.basic_operators(pattern, dialect)):
+        token = disarmed[0]
+        message = f"`{token.text}` is an operator only in basic grep; here it is a plain character"
+        meant = foreign.as_basic_meant(pattern, dialect) or pattern
+        return Mismatch(
+            "bar" if token.text == r"\|" else "repeat", token, message, (meant, dialect)
+        )
+    for token in tokens:
+        if token.kind == "set" and re.fullmatch(r"\[:[a-z]{5,6}:\]", token.text):
+            message = (
+                f"`{token.text}` is a set of letters; the class needs a second pair of brackets"
+            )
+            return Mismatch(
+                "class", token, message, (replace(pattern, [(token, f"[{token.text}]")]), dialect)
+            )
+    return None
+
+
+def _armed_by_backslash(pattern: str, tokens: Tokens) -> Mismatch | None:
+    """Backslashes that were meant to make plain characters, and make operators in basic grep."""
+    if empty := next(signs.empty_alternatives(tokens), None):
+        meant = as_text(pattern, empty.tokens, "basic")
+        return Mismatch(
+            "empty", empty.tokens[0], f"in basic grep {empty.message}", (meant, "basic")
+        )
+    called = [
+        token
+        for first, last in idle_groups(tokens)
+        if last == first + 1
+        or (first and is_word(tokens[first - 1]) and _arguments(tokens[first + 1 : last]))
+        for token in (tokens[first], tokens[last])
+    ]
+    pluses = [t for b, t, a in neighbours(tokens) if t.text == r"\+" and r"\+" in (b.text, a.text)]
+    if not (armed := called or [token for token in pluses if token.kind == "repeat"]):
+        return None
+    does = "make a group" if called else "repeats the item before"
+    shown = r"`\(` and `\)`" if called else r"`\+`"
+    message = f"in basic grep {shown} {does}; plain ones take no backslash"
+    if _reads_as_extended(pattern) and foreign.extended_operators(pattern):
+        return Mismatch("armed", armed[0], message, (pattern, "extended"))
+    return Mismatch(
+        "armed", armed[0], message, (as_text(pattern, called + pluses, "basic"), "basic")
+    )
+
+
+def _arguments(tokens: Tokens) -> bool:
+    """Whether a group's content reads as a call's arguments, not as something to capture."""
+    return all(token.kind in ("char", "any") or token.text == "*" for token in tokens)
+
+
+def _reads_as_extended(pattern: str) -> bool:
+    """Whether -E would leave every other part meaning what it was meant to."""
+    basic, extended = tokenize(pattern, "basic"), tokenize(pattern, "extended")
+    loose = [token for token in unbalanced(pattern, "extended") if token.text != "?"]
+    uses_basic = any(t.kind in ("or", "backref") or t.text[:2] in (r"\{", r"\?") for t in basic)
+    working_groups = sum(t.kind == "open" for t in basic) > len(idle_groups(basic))
+    return not (loose or uses_basic or working_groups or signs.plainly_text(pattern, "extended"))
+
+
+def _needs_more(
+    pattern: str, dialect: Dialect, tokens: Tokens, shows_matches: bool
+) -> Mismatch | None:
+    """Operators of -E in basic grep, and those of -P in either."""
+    bare = foreign.extended_operators(pattern) if dialect == "basic" else []
+    escapes = [t for t in tokens if t.escaped and t.text[1] in _PERL_LETTERS]
+    sets = [t for t in tokens if t.kind == "set" and re.search(_ESCAPE_IN_SET, t.text)]
+    groups = [t for _, t, after in neighbours(tokens) if t.text == "(" and after.text == "?"]
+    groups = [token for token in groups if re.match(r"\(\?[:=!<i]", pattern[token.start :])]
+    lazy = [
+        t
+        for b, t, _ in neighbours(tokens)
+        if t.text == "?" and b.text in ("*", "+") and b.kind == "repeat"
+    ]
+    lazy = lazy if shows_matches or (dialect == "basic" and bare) else []
+    if not (bare or escapes or sets or groups or lazy):
+        return None
+
+    changes = [(token, _PORTABLE[token.text]) for token in escapes if token.text in _PORTABLE]
+    changes += [(t, re.sub(r"\\([dsw])", lambda m: _PORTABLE_IN_SET[m[1]], t.text)) for t in sets]
+    portable = replace(pattern, changes)
+    perl = (
+        groups
+        or lazy
+        or len(changes) < len(escapes) + len(sets)
+        or re.search(_ESCAPE_IN_SET, portable)
+    )
+    extended = dialect == "extended" or (bare and _reads_as_extended(pattern))
+    meant: tuple[str, Dialect] | None
+    if any(token.text == r"\n" for token in escapes):
+        meant = None
+    elif extended:
+        meant = (pattern, "perl") if perl else (portable, "extended")
+    else:
+        armed = [(token, "\\" + token.text) for token in bare]
+        if any(token.text in "{(" for token in bare) or re.search(r"\([^()]+\|", pattern):
+            meant = None
+        elif perl:
+            meant = from_basic(replace(pattern, armed)), "perl"
+        else:
+            meant = replace(pattern, [*changes, *armed]), "basic"
+
+    if groups:
+        return Mismatch("perl", groups[0], "`(?` needs -P; without it this cannot match", meant)
+    if bare:
+        token = bare[0]
+        message = f"`{token.text}` is a plain character in basic grep"
+        return Mismatch("bar" if token.text == "|" else "repeat", token, message, meant)
+    if lazy:
+        return Mismatch(
+            "escape", lazy[0], "only -P knows lazy repeats; this one takes all it can", meant
+        )
+    if escapes:
+        token = escapes[0]
+        why = "grep reads one line at a time" if token.text == r"\n" else "only -P knows it"
+        message = f"`{token.text}` searches for the letter {token.text[1]}; {why}"
+        return Mismatch("escape", token, message, meant)
+    letter = re.findall(_ESCAPE_IN_SET, sets[0].text)[0]
+    message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
+    return Mismatch("escape", sets[0], message, meant)

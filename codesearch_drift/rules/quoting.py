@@ -1,0 +1,264 @@
+r"""The shell changes the pattern before the program sees it.
+
+Applies to commands. It finds backslashes that are lost or doubled, `"\$("`, backticks and unset
+variables in double quotes, a `$` that Make takes for itself, unquoted spaces, globs and braces,
+and a stray quote.
+
+    grep \bmain\b src/*.c          # bad: searches for bmainb
+    grep '\bmain\b' src/*.c        # good
+    rg "\$\(shell "                # bad: the shell leaves a bare $, the end of a line
+    rg '\$\(shell '                # good
+    grep '\\[.*\\]' notes.md       # bad: searches for backslashes
+    grep '\[.*\]' notes.md         # good
+
+What only the tree can show, such as a stray quote, is a warning. A fix is safe if it changes no
+result today.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from codesearch_drift.config import Settings
+from codesearch_drift.engine.probe import Probe
+from codesearch_drift.model import Edit, Finding, Severity
+from codesearch_drift.pattern import signs
+from codesearch_drift.pattern.intent import is_word
+from codesearch_drift.pattern.rewrite import as_text, escape, replace
+from codesearch_drift.pattern.tokens import tokenize
+from codesearch_drift.rules.for_commands import Pattern, patterns, recorded, word_span
+from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, Word, quote
+from codesearch_drift.text import UNKNOWN
+from codesearch_drift.tools import correct
+from codesearch_drift.tools.command import Command
+
+_DOUBLED = (
+    r"\\\\[sdw][+*{]|\\\\\.[A-Za-z(]|\\\\\[.*\\\\\]|\w\\\\\(|\\\\\(.*\\\\\)|\w\\\\\|\w"
+    r"|^\\\\b\w|\w\\\\b$"
+)
+_NO_COMMAND = r"`(?:|[.\[(*^-][^`]*|\w*[A-Z_]\w*|\w+[.(][^`\s]*)`"
+_SCRIPTS = (".sh", ".bash", ".zsh", ".md", ".yml", ".yaml")
+
+
+def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
+    """One finding for each pattern at most, and one for an unquoted glob."""
+    checks = (_make, _lost, _anchor, _doubled, _backticks, _unset, _braces, _split, _stray_quote)
+    for pattern in patterns(command):
+        found = next((finding for check in checks for finding in check(pattern, probe)), None)
+        if found:
+            yield found
+    yield from _globs(command, probe)
+
+
+def _raw(pattern: Pattern, at: int) -> str:
+    return pattern.command.script.text[slice(*pattern.word.spans[at])]
+
+
+def _make(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    command = pattern.command
+    dollars = [at for at, char in enumerate(pattern.text) if char == "$"]
+    places = [pattern.word.spans[at][1] - 1 for at in dollars] if command.origin.in_make else []
+    source = command.origin.source.text
+    eaten = [at for at in places if source[slice(*command.script.span(at, at + 1))] == "$"]
+    if eaten:
+        start, end = command.script.span(eaten[0], eaten[0] + 1)
+        message = f"Make reads `{source[start : end + 1]}` as a variable and drops it; write `$$`"
+        fix = correct.from_edits(command, [Edit(at, at + 1, "$") for at in eaten], safe=False)
+        yield Finding("QUOTING", message, span=(start, end), fixes=(fix,))
+
+
+def _lost(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    """Outside quotes the shell removes a backslash, even before a character of no interest to it."""
+    if pattern.command.dialect == "fixed":
+        return
+    quoting = pattern.word.quoting
+    lost = [t for t in pattern.tokens if len(t.text) == 1 and quoting[t.start] == ESCAPED]
+    lost = [token for token in lost if token.text in ".bBsSwWd"]
+    if not lost:
+        return
+    meant = pattern.instead(replace(pattern.text, ((t, "\\" + t.text) for t in lost)))
+    letter = next(filter(is_word, lost), None)
+    message = f"outside quotes the shell turns `\\{(letter or lost[0]).text}` into plain `{(letter or lost[0]).text}`"
+    found = pattern.finding(probe, "QUOTING", message, letter or lost[0], meant)
+    if letter is None:
+        found = found._replace(
+            severity="warning" if found.effect and found.effect.stray else "note"
+        )
+    yield found
+
+
+def _anchor(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    if pattern.command.has("--multiline", "--null-data"):
+        return
+    dead = [sign.tokens[0] for sign in signs.dead_anchors(pattern.tokens)]
+    dead = [
+        token for token in dead if pattern.word.quoting[token.start] in DOUBLE_ESCAPED + ESCAPED
+    ]
+    if dead:
+        message = "the shell turns `\\$` into `$`, the end of a line, so this can never match"
+        meant = pattern.instead(as_text(pattern.text, dead, pattern.command.dialect))
+        yield pattern.finding(probe, "QUOTING", message, dead[0], meant)
+
+
+def _doubled(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    text = pattern.text
+    if pattern.command.dialect == "fixed" or "\\" in text.replace("\\\\", ""):
+        return
+    if (found := re.search(_DOUBLED, text)) and "\\\\\\\\" not in text and ":\\\\" not in text:
+        token = next(t for t in pattern.tokens if t.text == "\\\\" and t.start >= found.start())
+        meant = pattern.instead(text.replace("\\\\", "\\"))
+        message = "nothing halves the doubled backslashes, so they search for a backslash"
+        yield pattern.finding(probe, "QUOTING", message, token, meant)
+
+
+def _backticks(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    for at, char in enumerate(pattern.text):
+        raw = _raw(pattern, at) if char == UNKNOWN else ""
+        defined = f"{raw.strip('`')}()" in pattern.command.origin.source.text
+        if re.fullmatch(_NO_COMMAND, raw) and (raw == "``" or not defined) and raw[:3] != "`./":
+            message = f"the shell runs {raw} as a command, and searches for its output"
+            meant = pattern.instead(_restored(pattern, "`", escaped=False))
+            found = pattern.finding(probe, "QUOTING", message, None, None)
+            known = UNKNOWN not in "".join(meant.patterns)
+            edit = correct.respell(
+                pattern.command, pattern.word, _restored(pattern, "`", escaped=False)
+            )
+            fixes = (correct.from_edits(pattern.command, [edit], safe=False),) if known else ()
+            yield found._replace(span=pattern.span(at, at + 1), fixes=fixes)
+
+
+def _restored(pattern: Pattern, start: str, *, escaped: bool) -> str:
+    """The pattern with the text of some expansions in place of their unknown values."""
+    dialect = pattern.command.dialect if escaped else "fixed"
+    return "".join(
+        escape(raw, dialect)
+        if char == UNKNOWN and (raw := _raw(pattern, at))[:1] == start
+        else char
+        for at, char in enumerate(pattern.text)
+    )
+
+
+def _unset(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    """`"$tally"`, where nothing sets it and the searched files hold just that text."""
+    command, host = pattern.command, pattern.command.origin.source.text
+    unknown = [at for at, char in enumerate(pattern.text) if char == UNKNOWN]
+    raws = [_raw(pattern, at) for at in unknown]
+    if not raws or not all(re.fullmatch(r"\$\w*[a-z]\w*", raw) for raw in raws):
+        return
+    if re.search(r"(?m)^\s*(?:source|\.)\s", host) or command.around.open_input:
+        return
+    if any(re.search(rf"(?<![\w$]){raw[1:]}\b", command.script.text) for raw in raws):
+        return
+    text = _restored(pattern, "$", escaped=True)
+    found = probe.found(pattern.instead(text))
+    code = [
+        name
+        for name, _ in (found.lines if found else ())
+        if not name.decode("latin-1").endswith(_SCRIPTS)
+    ]
+    if code and (command.origin.kind != "document" or "->" in text):
+        message = (
+            f"the shell replaces `{raws[0]}`, which nothing here sets; the files hold that text"
+        )
+        edit = Edit(pattern.word.start, pattern.word.end, quote(text))
+        fixes = (correct.from_edits(command, [edit], safe=False),)
+        span = pattern.span(unknown[0], unknown[0] + 1)
+        yield Finding("QUOTING", message, "warning", span, fixes=fixes)
+
+
+def _braces(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    command, word = pattern.command, pattern.word
+    raw = command.script.text[word.start : word.end]
+    if any(path.start == word.start for path in command.paths) and re.search(r"\{\d+,\d*\}", raw):
+        message = "the shell expands the unquoted braces into several words"
+        edits = [Edit(word.start, word.end, quote(raw))] * (not re.search(r"['\"\\$]", raw))
+        fixes = (correct.from_edits(command, edits, safe=False),) if edits else ()
+        yield Finding("QUOTING", message, span=word_span(command, word), fixes=fixes)
+
+
+def _split(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    """`grep hello world notes.txt`, where `world` is no file and the phrase is in the files."""
+    command, words = pattern.command, [pattern.word]
+    for path in command.paths:
+        bare = all(set(word.quoting) == {BARE} for word in (pattern.word, path))
+        if not bare or path.start != words[-1].end + 1 or probe.kind(path) != "missing":
+            break
+        words.append(path)
+    if len(words) > 1 and not command.has("--regexp"):
+        phrase = " ".join(word.value for word in words)
+        found = probe.with_paths(command.paths[len(words) - 1 :]).found(pattern.instead(phrase))
+        if (
+            found
+            and found.lines
+            and (command.origin.kind != "document" or command.paths[len(words) - 1 :])
+        ):
+            edit = Edit(words[0].start, words[-1].end, quote(phrase))
+            message = f"the unquoted space makes `{words[1].value}` a path, which does not exist"
+            fixes = (correct.from_edits(command, [edit], safe=False),)
+            span = command.script.span(edit.start, edit.end)
+            yield Finding("QUOTING", message, "warning", span, fixes=fixes, fatal=True)
+
+
+def _stray_quote(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    command, text = pattern.command, pattern.text
+    mark = text[-1]
+    wrapped = bool(command.origin.native) and len(text) > 2 and text[0] == mark
+    if mark not in "\"'" or text.count(mark) != 1 + wrapped or not pattern.word.known:
+        return
+    if not re.search(r"[\w)(*$\]]\Z", text[:-1]):
+        return
+    message = f"finds nothing because of the stray `{mark}` in the pattern"
+    token = tokenize(text, "fixed")[-1]
+    written = probe.found(command.reading)
+    if written is None or not written.lines:
+        found = pattern.finding(probe, "QUOTING", message, token, pattern.instead(text[wrapped:-1]))
+        if found.effect:
+            guard = command.around.swallowed_by and command.origin.kind != "agent"
+            if found.effect.missed and not guard:
+                yield found._replace(severity="warning")
+        elif recorded(command, "empty") and command.origin.native and not wrapped:
+            yield found._replace(message=f"found nothing, and the pattern ends in a stray `{mark}`")
+
+
+def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
+    """An unquoted glob that is meant for the program, which the shell may expand first."""
+    outcome = command.origin.outcome
+    if outcome and outcome.kind == "never run":
+        word = next((w for w in command.words if w.value == outcome.detail), None)
+        yield _glob(
+            command, word, f"never ran: the shell found no file for `{outcome.detail}`", "error"
+        )
+        return
+    values = (option.value for option in command.options if option.value is not None)
+    for part in dict.fromkeys(w for w in (*command.patterns, *values) if w.known and w.globs):
+        word = next(each for each in command.words if each.start == part.start)
+        names = probe.expansions(word)
+        if names and names != [word.value]:
+            message = f"the shell replaces the unquoted `{word.value}` with the names of files"
+            yield _glob(command, word, message, "warning", fatal=False)
+        elif command.around.shell == "zsh" and (word.value.startswith("-") or names == []):
+            message = f"zsh stops at the unquoted `{word.value}`, so the search never runs"
+            yield _glob(
+                command, word, message, "error" if word.value.startswith("-") else "warning"
+            )
+        elif not word.value.startswith("-"):
+            message = f"the shell would replace the unquoted `{word.value}` with any file that fits"
+            yield _glob(command, word, message, "note", fatal=False)
+        else:
+            continue
+        return
+
+
+def _glob(
+    command: Command, word: Word | None, message: str, severity: Severity, *, fatal: bool = True
+) -> Finding:
+    if word is None or word in command.paths:
+        return Finding("QUOTING", message, severity, fatal=fatal)
+    values = [*command.patterns, *(option.value for option in command.options if option.value)]
+    starts = [each.start for each in command.words]
+    loose = {w.start: w for w in values if w.known and w.globs and starts.count(w.start) == 1}
+    edits = [correct.respell(command, each, each.value) for each in loose.values()]
+    safe = fatal or severity == "note"
+    fixes = (correct.from_edits(command, edits, safe=safe),) if word.start in loose else ()
+    return Finding("QUOTING", message, severity, word_span(command, word), fixes=fixes, fatal=fatal)

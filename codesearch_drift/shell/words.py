@@ -1,0 +1,282 @@
+"""The words of one simple command, decoded as bash decodes them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from codesearch_drift.text import UNKNOWN
+
+# How a character of a word was written.
+BARE, ESCAPED, SINGLE, DOUBLE, DOUBLE_ESCAPED, VARIABLE, BARE_VARIABLE = "ubsdevw"
+
+Lookup = Callable[[str], str | None]
+
+MAX_NESTING = 40
+_MAX_BRACE_WORDS = 200
+_BLANK = re.compile(r"(?:[ \t]|\\\n)*")
+_REDIRECT = re.compile(r"(\d*)(&>>?|>>|>\||>&|>(?!\()|<<<|<<-?|<&|<>|<(?!\())")
+_ENDING = re.compile(r"\|\||\|&|&&|[|&;)\n#]|\Z")
+_PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
+_PLAIN_IN_QUOTES = re.compile(r'[^"\\$`]+')
+_NAME = re.compile(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*)|[0-9@*#?$!-])", re.A)
+_BACKTICKS = re.compile(r"`(?:\\.|[^`\\])*+`", re.S)
+# As in `grep <pattern> <file>`, which no one means as redirections.
+_PLACEHOLDER = re.compile(r"<[A-Za-z][\w.:/ -]*(?<! )>")
+_ANSI = r"\\(?:x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|[0-7]{1,3}|.)|[^'\\]"
+_ANSI_LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
+
+
+class Unreadable(ValueError):
+    """The text is not a command that we can decode. The message says why."""
+
+
+class Word(NamedTuple):
+    """One argument. For each character of `value`: how it was quoted, and from which span."""
+
+    value: str
+    quoting: str
+    spans: tuple[tuple[int, int], ...]
+    start: int
+    end: int
+
+    @staticmethod
+    def given(value: str, start: int = 0) -> Word:
+        """An argument that no shell has touched."""
+        spans = tuple((at, at + 1) for at in range(start, start + len(value)))
+        return Word(value, SINGLE * len(value), spans, start, start + len(value))
+
+    @property
+    def known(self) -> bool:
+        """Whether all of its text is in sight."""
+        return UNKNOWN not in self.value
+
+    @property
+    def globs(self) -> bool:
+        """Whether the shell would try to expand it to file names."""
+        return bool(re.search(r"[*?]|\[.+\]", self.unquoted(BARE + BARE_VARIABLE), re.S))
+
+    def unquoted(self, kinds: str = BARE) -> str:
+        """The value, with NUL for each character that is quoted."""
+        pairs = zip(self.value, self.quoting, strict=True)
+        return "".join(char if quoting in kinds else "\0" for char, quoting in pairs)
+
+    def part(self, start: int, end: int | None = None) -> Word:
+        """Some of its characters, such as the value in `--include=*.py`."""
+        cut = slice(start, end)
+        return Word(self.value[cut], self.quoting[cut], self.spans[cut], self.start, self.end)
+
+    def joined(self, other: Word) -> Word:
+        """This word's characters, then the other's."""
+        value, quoting = self.value + other.value, self.quoting + other.quoting
+        return Word(value, quoting, self.spans + other.spans, self.start, self.end)
+
+
+class Simple(NamedTuple):
+    """A command's words, its redirections as (descriptor, operator, target), and what ends it."""
+
+    words: list[Word]
+    redirects: list[tuple[str, str, str]]
+    end: int
+    ending: str
+
+
+def read_command(text: str, at: int, lookup: Lookup) -> Simple:
+    """The simple command that starts at an offset."""
+    words: list[Word] = []
+    redirects = []
+    while True:
+        at = _skip(_BLANK, text, at)
+        redirect = None if _PLACEHOLDER.match(text, at) else _REDIRECT.match(text, at)
+        if redirect:
+            target = read_word(text, _skip(_BLANK, text, redirect.end()), lookup)
+            if target.start == target.end:
+                raise Unreadable("a redirection has no target")
+            redirects.append((redirect[1], redirect[2], target.value))
+            at = target.end
+        elif ending := _ENDING.match(text, at):
+            return Simple(words, redirects, at, ending[0])
+        elif text[at] == "(":
+            raise Unreadable("the shell would stop at an unquoted `(`")
+        else:
+            word = read_word(text, at, lookup)
+            words += [field for each in _braces(word) for field in _fields(each, text)]
+            at = word.end
+
+
+def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def read_word(text: str, at: int, lookup: Lookup) -> Word:
+    """The word that starts at an offset, before braces and splitting."""
+    return _Reader(text, at, lookup).word()
+
+
+class _Reader:
+    def __init__(self, text: str, at: int, lookup: Lookup, depth: int = 0) -> None:
+        if depth > MAX_NESTING:
+            raise Unreadable(f"it nests deeper than {MAX_NESTING} levels")
+        self.text, self.at, self.lookup, self.depth = text, at, lookup, depth
+        self.value: list[str] = []
+        self.quoting: list[str] = []
+        self.spans: list[tuple[int, int]] = []
+
+    def copy(self, end: int, quoting: str) -> None:
+        self.value.append(self.text[self.at : end])
+        self.quoting.append(quoting * (end - self.at))
+        self.spans += zip(range(self.at, end), range(self.at + 1, end + 1), strict=True)
+        self.at = end
+
+    def decoded(self, end: int, value: str, quoting: str) -> None:
+        self.value.append(value)
+        self.quoting.append(quoting * len(value))
+        self.spans += [(self.at, end)] * len(value)
+        self.at = end
+
+    def word(self) -> Word:
+        text, start = self.text, self.at
+        if text.startswith("~", start):
+            self.decoded(start + 1, UNKNOWN, VARIABLE)
+        while self.at < len(text):
+            char = text[self.at]
+            if plain := _PLAIN.match(text, self.at):
+                self.copy(plain.end(), BARE)
+            elif char == "\\":
+                following = text[self.at + 1 : self.at + 2]
+                end = self.at + 1 + len(following)
+                self.decoded(end, (following or "\\").replace("\n", ""), ESCAPED)
+            elif char == "'":
+                self.single()
+            elif char == '"' or text.startswith('$"', self.at):
+                self.double()
+            elif text.startswith("$'", self.at):
+                self.ansi()
+            elif char in "$`":
+                self.expansion(BARE, BARE_VARIABLE)
+            elif text.startswith(("<(", ">("), self.at):
+                self.decoded(self.closing(self.at + 1), UNKNOWN, VARIABLE)
+            elif placeholder := _PLACEHOLDER.match(text, self.at):
+                self.decoded(placeholder.end(), UNKNOWN, VARIABLE)
+            else:
+                break
+        return Word("".join(self.value), "".join(self.quoting), (*self.spans,), start, self.at)
+
+    def single(self) -> None:
+        self.at += 1
+        if (end := self.text.find("'", self.at)) < 0:
+            raise Unreadable("a quote is never closed")
+        self.copy(end, SINGLE)
+        self.at += 1
+
+    def double(self) -> None:
+        text = self.text
+        self.at = text.index('"', self.at) + 1
+        while not text.startswith('"', self.at):
+            following = text[self.at + 1 : self.at + 2]
+            if not following:
+                raise Unreadable("a quote is never closed")
+            if plain := _PLAIN_IN_QUOTES.match(text, self.at):
+                self.copy(plain.end(), DOUBLE)
+            elif text[self.at] != "\\":
+                self.expansion(DOUBLE, VARIABLE)
+            elif following in '$`"\\\n':
+                self.decoded(self.at + 2, following.replace("\n", ""), DOUBLE_ESCAPED)
+            else:
+                self.copy(self.at + 1, DOUBLE)
+        self.at += 1
+
+    def ansi(self) -> None:
+        self.at += 2
+        while piece := re.compile(_ANSI, re.S).match(self.text, self.at):
+            kind, digits = piece[0][1:2], piece[0][2:]
+            if kind in ("x", "u") and digits:
+                code = int(digits, 16)
+            else:
+                code = int(kind + digits, 8) if kind and kind in "01234567" else -1
+            if code < 0:
+                value = UNKNOWN if kind in ("c", "U") else _ANSI_LETTERS.get(kind, piece[0])
+            else:
+                value = chr(code) if 0 < code < (0xD800 if kind == "u" else 0x80) else UNKNOWN
+            self.decoded(piece.end(), value, SINGLE)
+        if not self.text.startswith("'", self.at):
+            raise Unreadable("a quote is never closed")
+        self.at += 1
+
+    def expansion(self, plain: str, expanded: str) -> None:
+        text = self.text
+        if name := _NAME.match(text, self.at):
+            value = self.lookup(name[1] or name[2]) if name.lastindex else None
+            self.decoded(name.end(), UNKNOWN if value is None else value, expanded)
+        elif text.startswith(("$(", "${", "$["), self.at):
+            self.decoded(self.closing(self.at + 1), UNKNOWN, expanded)
+        elif text[self.at] == "$":
+            self.copy(self.at + 1, plain)
+        elif command := _BACKTICKS.match(text, self.at):
+            self.decoded(command.end(), UNKNOWN, expanded)
+        else:
+            raise Unreadable("a backtick is never closed")
+
+    def closing(self, opening: int) -> int:
+        """The offset after the bracket that closes the one at `opening`."""
+        left = self.text[opening]
+        right = ")}]"["({[".index(left)]
+        inner = _Reader(self.text, opening + 1, lambda _: None, self.depth + 1)
+        depth = 1
+        while depth:
+            char = self.text[inner.at : inner.at + 1]
+            if not char:
+                raise Unreadable(f"a `{left}` is never closed")
+            if char == "'":
+                inner.single()
+            elif char == '"':
+                inner.double()
+            elif char in "$`":
+                inner.expansion(BARE, VARIABLE)
+            else:
+                depth += (char == left) - (char == right)
+                inner.at += 2 if char == "\\" else 1
+        return inner.at
+
+
+def _braces(word: Word) -> list[Word]:
+    """`*.{c,h}` is two words."""
+    done, waiting = [], [word]
+    while waiting:
+        current = waiting.pop()
+        bare = current.unquoted() if "{" in current.value else ""
+        found = re.search(r"\{[^{},]*,[^{}]*\}", bare)
+        if found is None:
+            if re.search(r"\{\w+\.\.\w+\}|\{.*,.*\}", bare, re.S):
+                raise Unreadable("its braces are too involved")
+            done.append(current)
+            continue
+        start, end = found.span()
+        commas = [start, *(at for at in range(start, end) if bare[at] == ","), end - 1]
+        head, tail = current.part(0, start), current.part(end)
+        items = (current.part(a + 1, b) for a, b in zip(commas, commas[1:], strict=False))
+        waiting += reversed([head.joined(item).joined(tail) for item in items])
+        if len(done) + len(waiting) > _MAX_BRACE_WORDS or "{" in bare[:start]:
+            raise Unreadable("its braces are too involved")
+    return done
+
+
+def _fields(word: Word, text: str) -> list[Word]:
+    """An unquoted variable's value is split at white space, and vanishes if it is empty."""
+    if not word.value:
+        return [word] if re.search("['\"]", text[word.start : word.end]) else []
+    if BARE_VARIABLE not in word.quoting:
+        return [word]
+    fields = re.finditer(r"[^ \t\n]+", word.unquoted(BARE_VARIABLE))
+    return [word.part(*field.span()) for field in fields]
+
+
+def quote(value: str, *, double: bool = False) -> str:
+    """A word that the shell decodes to exactly this value."""
+    if (double or "'" in value) and "!" not in value:
+        return (
+            '"' + re.sub(r'[`"]|\$(?=[\w({\[@*#?$-])|\\(?=[$`"\\\n]|\Z)', r"\\\g<0>", value) + '"'
+        )
+    return "'" + value.replace("'", "'\\''") + "'"

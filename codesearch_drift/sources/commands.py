@@ -1,0 +1,103 @@
+"""From a snippet to the search commands in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from codesearch_drift import queries
+from codesearch_drift.errors import CheckError
+from codesearch_drift.excerpt import Excerpt
+from codesearch_drift.model import Dialect
+from codesearch_drift.shell.script import Call, Skipped, calls
+from codesearch_drift.shell.surroundings import Surroundings
+from codesearch_drift.shell.words import BARE, Word
+from codesearch_drift.sources.snippet import Snippet, runs_a_search
+from codesearch_drift.text import Source
+from codesearch_drift.tools.command import Command, Option, Origin
+from codesearch_drift.tools.parse import parse
+
+_RUNS_ELSEWHERE = ("ssh", "docker", "podman", "kubectl", "adb", "eval", "watch", "parallel", "su")
+_PYGREP_FLAGS = {
+    "-i": "--ignore-case",
+    "--ignore-case": "--ignore-case",
+    "--multiline": "--multiline",
+}
+_QUERY_FLAGS = {"-i": "--ignore-case", "-S": "--smart-case", "-w": "--word-regexp"}
+_ODD_SPACE = r"(?:grep|rg)(?:[ \t]+-\S*?)*([^\S \t\n])"
+
+
+def in_snippet(snippet: Snippet, origin: Origin) -> Iterator[Command | Skipped]:
+    """Each search, or the reason why it cannot be judged."""
+    origin = origin._replace(in_table=snippet.in_table, in_make=snippet.in_make)
+    script = snippet.script
+    if snippet.kind == "pygrep":
+        names = [_PYGREP_FLAGS[flag] for flag in snippet.flags if flag in _PYGREP_FLAGS]
+        given = [(name, None) for name in names]
+        yield without_shell("pygrep", Word.given(script.text), "python", given, script, origin)
+    elif snippet.kind == "pasted":
+        yield _pasted(script, origin)
+    else:
+        own = set(re.findall(r"(?m)^\s*(?:function +)?([ef]?grep|rg) *\(\)", script.text))
+        for call in calls(script, snippet.around, loose=origin.kind == "document"):
+            if found := call if isinstance(call, Skipped) else _from_call(call, origin, own):
+                yield found
+
+
+def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped | None:
+    words, script = call.inner.words, call.script
+    text = script.text[words[0].start : words[-1].end]
+    offset = script.starts[words[0].start]
+    if odd := re.match(r"(?:git\s)?" + _ODD_SPACE, text):
+        return Skipped(offset, f"the shell does not split words at the space U+{ord(odd[1]):04X}")
+    if words[0].value in own:
+        return Skipped(offset, f"`{words[0].value}` is a function of this script")
+    command = parse(words, script, call.around, origin)
+    if command is not None:
+        synopsis = origin.kind == "document" and any(map(_stands_for_more, words))
+        return Skipped(offset, "it is a synopsis, not a search") if synopsis else command
+    if call.inner.name in _RUNS_ELSEWHERE and runs_a_search(text):
+        return Skipped(offset, f"it runs through {call.inner.name}")
+    if not words[0].known and re.match(r"\S*GREP", text):
+        return Skipped(offset, "the program is named by a variable")
+    return None
+
+
+def _stands_for_more(word: Word) -> bool:
+    """As `[options]` and `...` do in a usage line."""
+    usage = r"\[(?:-|[A-Za-z]{4})[^\]]*\]?(?:\.\.\.)?|\.\.\.|…"
+    return set(word.quoting) == {BARE} and bool(re.fullmatch(usage, word.value))
+
+
+def without_shell(
+    tool: str,
+    pattern: Word,
+    dialect: Dialect,
+    options: list[tuple[str, str | None]],
+    script: Excerpt,
+    origin: Origin,
+) -> Command:
+    """A search that is given as a pattern and settings. Its whole script is the command."""
+    whole = Word("", "", (), 0, len(script.text))
+    given = tuple(
+        Option(name, whole, None if value is None else Word.given(value)) for name, value in options
+    )
+    around = Surroundings(output="captured")
+    return Command(
+        tool, whole, (whole,), dialect, (pattern,), given, (), (), script, around, origin
+    )
+
+
+def _pasted(script: Excerpt, origin: Origin) -> Command | Skipped:
+    try:
+        query = queries.parse(Source("", script.text), (0, len(script.text.rstrip())))
+    except CheckError as error:
+        return Skipped(script.starts[0], str(error).partition(": ")[2])
+    if re.fullmatch(r"<.*>|\[[a-z ]+\]|/codesearch.*", query.pattern):
+        return Skipped(script.starts[0], "it is a synopsis, not a search")
+    given: list[tuple[str, str | None]] = [(_QUERY_FLAGS[flag], None) for flag in query.flags]
+    pattern = Word.given(query.pattern, query.pattern_start)
+    # Its scopes are not ripgrep's globs, so only an unscoped one is measured.
+    scoped = query.scope.include or query.scope.exclude
+    origin = origin._replace(query=query, folders=() if scoped else origin.folders)
+    return without_shell("rg", pattern, query.declared or "rust", given, script, origin)

@@ -1,0 +1,66 @@
+"""Finding the files that may hold a search, with one walk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codesearch_drift import config, mention, process
+from codesearch_drift.engine import ripgrep
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.engine.workspace import NOT_IGNORED
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import Scope
+from codesearch_drift.pattern import globs
+from codesearch_drift.text import inside
+
+# An ignore comment is reported when it is unused, so its file counts too.
+WORTH_READING = f"{mention.PATTERN}|codesearch-drift: "
+
+
+class Candidate(NamedTuple):
+    """A file, the root that its searches may read, and whether it was asked for by name."""
+
+    path: str
+    root: str
+    named: bool
+
+
+def candidates(paths: Sequence[str], exclude: Sequence[str]) -> list[Candidate]:
+    """The files among and under these paths, each once."""
+    found: dict[str, Candidate] = {}
+    for path in paths:
+        if not os.path.lexists(path):
+            raise CheckError(f"{path}: no such file or folder")
+        root = root_of(path)
+        named = not os.path.isdir(path)
+        if not named and not inside(root, path):
+            raise CheckError(f"{path}: leads out of {root}")
+        for file in [path] if named else _mentioning(path):
+            relative = b"./" + os.fsencode(os.path.relpath(_unlinked(file), root))
+            if globs.select([relative], Scope((), tuple(exclude))):
+                candidate = Candidate(os.path.relpath(file), root, named)
+                found.setdefault(os.path.realpath(file), candidate)
+    return sorted(found.values())
+
+
+def _unlinked(path: str) -> str:
+    """The place of a path itself, even if it is a symlink."""
+    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+
+
+def root_of(path: str) -> str:
+    """The repository that holds a path; else the folder given, or the one that we are in."""
+    folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path) or ".")
+    here = os.path.realpath(".")
+    under_here = not os.path.isdir(path) and inside(here, folder)
+    return config.repository_top(folder) or (here if under_here else folder)
+
+
+def _mentioning(folder: str) -> Iterator[str]:
+    argv = [*ripgrep.command(), *NOT_IGNORED, "-l", "--null", "-e", f"(?-u){WORTH_READING}", "."]
+    names = process.run(argv, process.Options(folder)).split(b"\0")[:-1]
+    if not names and not Tree(folder, walk_flags=NOT_IGNORED).files:
+        raise CheckError(f"{folder}: nothing to scan; it holds no file that is not ignored")
+    return (os.path.join(folder, os.fsdecode(name[2:])) for name in names)

@@ -1,0 +1,102 @@
+"""The kinds of file that hold commands, and the way from one to its commands."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from codesearch_drift.excerpt import Excerpt
+from codesearch_drift.shell.script import Skipped
+from codesearch_drift.shell.surroundings import Surroundings
+from codesearch_drift.sources import commands
+from codesearch_drift.sources.snippet import Snippet
+from codesearch_drift.text import BOM, Source
+from codesearch_drift.tools.command import Command, Origin
+
+
+class Host(NamedTuple):
+    """A kind of file: its names, its names in a Markdown fence, and the module that reads it."""
+
+    names: str
+    languages: tuple[str, ...]
+    reader: str
+
+
+_HOSTS = (
+    Host(
+        r".*\.(?:md|markdown|mdx|mdc)|\.(?:cursor|windsurf|cline)rules",
+        ("markdown", "md"),
+        "markdown",
+    ),
+    Host(
+        r".*\.(?:sh|bash|zsh|ksh|bats)(?:\.in)?|\.(?:envrc|(?:ba|z)shrc|(?:bash_)?profile)", (), ""
+    ),
+    Host(r".*\.ya?ml", ("yaml", "yml"), "ci"),
+    Host(
+        r"(?:gnu)?makefile(?:\.(?!pl$|py$|ps1$).*)?|.*\.(?:mk|mak|make)|kbuild",
+        ("make", "makefile"),
+        "make",
+    ),
+    Host(r"\.?justfile|.*\.just", ("just", "justfile"), "just"),
+    Host(r"(?:.*\.)?(?:docker|container)file(?:[.-].*)?", ("docker", "dockerfile"), "docker"),
+    Host(r"package\.json", (), "json_text"),
+)
+_SCRIPT = _HOSTS[1]
+_SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b"
+_RUNS_AT_THE_TOP = r"(?:^|/)(?:\.github/|\.gitlab|\.pre-commit-config)"
+_MAX_NESTED_HOSTS = 2
+
+
+def host_of(path: str, head: str) -> Host | None:
+    """A file's kind, by its name or else by the shebang in its first characters."""
+    name = os.path.basename(path).lower()
+    named = next((host for host in _HOSTS if re.fullmatch(host.names, name)), None)
+    return named or (_SCRIPT if re.match(_SHEBANG, head) or "/.husky/" in f"/{path}" else None)
+
+
+def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
+    """The search commands in a file."""
+    file = Excerpt.whole(source.text).sub(rf"\A{BOM}|\r(?=\n)|\r", _line_end)
+    document = host.reader == "markdown"
+    origin = Origin(source, "document" if document else "script", _folders(source.path, host, root))
+    if host is _SCRIPT:
+        shebang = re.match(_SHEBANG, source.text[:200])
+        zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
+        snippets: Iterator[Snippet | Skipped] = iter(
+            [Snippet(file, Surroundings("zsh" if zsh else "sh"))]
+        )
+    else:
+        snippets = _snippets(file, host, 0)
+    for snippet in snippets:
+        if isinstance(snippet, Skipped):
+            yield snippet
+        else:
+            yield from commands.in_snippet(snippet, origin)
+
+
+def _line_end(found: re.Match[str]) -> str:
+    lone_return = found[0] == "\r" and not found.string.startswith("\n", found.end())
+    return "\n" if lone_return else ""
+
+
+def _snippets(file: Excerpt, host: Host, depth: int) -> Iterator[Snippet | Skipped]:
+    for found in import_module(f"{__package__}.{host.reader}").snippets(file):
+        if isinstance(found, Snippet | Skipped):
+            yield found
+        elif depth < _MAX_NESTED_HOSTS:
+            for inner in (each for each in _HOSTS if found[0] in each.languages):
+                yield from _snippets(found[1], inner, depth + 1)
+
+
+def _folders(path: str, host: Host, root: str) -> tuple[str, ...]:
+    """Where a file's commands may start, the likeliest first."""
+    beside = os.path.dirname(os.path.realpath(path))
+    if host.reader == "ci":
+        relative = os.path.relpath(os.path.realpath(path), root)
+        return (root,) if re.search(_RUNS_AT_THE_TOP, relative) else ()
+    if host.reader in ("make", "just", "json_text"):
+        return (beside,) if host.reader != "make" else (beside, root)
+    return (root, beside)

@@ -1,0 +1,1 @@
+"""The search programs: from their argument lists to commands, and back again."""

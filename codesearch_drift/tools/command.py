@@ -1,0 +1,123 @@
+"""A search command, as its own program would understand it."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from codesearch_drift.excerpt import Excerpt
+from codesearch_drift.model import Dialect, Query
+from codesearch_drift.shell.surroundings import Surroundings
+from codesearch_drift.shell.words import Word
+from codesearch_drift.text import Source, Span
+from codesearch_drift.tools import options
+
+
+class Option(NamedTuple):
+    """An option by its full name. `spelled` is just its letter or name, within its word."""
+
+    name: str
+    spelled: Word
+    value: Word | None = None
+
+
+class Misuse(NamedTuple):
+    """An argument that the program refuses."""
+
+    kind: Literal["unknown option", "no value", "conflict"]
+    word: Word
+    spelling: str
+
+
+class Outcome(NamedTuple):
+    """What a transcript recorded of a search."""
+
+    kind: Literal["found", "empty", "rejected", "never run", "path missing", "flooded"]
+    detail: str = ""
+
+
+class Origin(NamedTuple):
+    """Where a command comes from, which decides how much its tree can prove.
+
+    A script runs in this tree. A document may describe another one. An agent's call is about to
+    run here, or did. `folders` are where it may start; with none, the tree is out of sight.
+    """
+
+    source: Source
+    kind: Literal["script", "document", "agent"]
+    folders: tuple[str, ...] = ()
+    in_table: bool = False
+    in_make: bool = False
+    # Set for a pasted `/codesearch`, which is corrected as a query is.
+    query: Query | None = None
+    # The name of a host's own search tool, which takes fields and no flags.
+    native: str = ""
+    # Whether `grep` may be a build that knows `\\d` and `\\t`, such as ugrep or macOS's.
+    other_grep: bool = False
+    outcome: Outcome | None = None
+
+
+class Reading(NamedTuple):
+    """One way to take a command's patterns."""
+
+    patterns: tuple[str, ...]
+    dialect: Dialect
+    flags: tuple[str, ...] = ()
+
+
+class Command(NamedTuple):
+    """Words' offsets are in `script`. `program` is the word after which options may go."""
+
+    tool: str
+    program: Word
+    words: tuple[Word, ...]
+    dialect: Dialect
+    patterns: tuple[Word, ...]
+    options: tuple[Option, ...]
+    paths: tuple[Word, ...]
+    misuses: tuple[Misuse, ...]
+    script: Excerpt
+    around: Surroundings
+    origin: Origin
+
+    def has(self, *names: str) -> bool:
+        """Whether any of these options is given."""
+        return any(option.name in names for option in self.options)
+
+    def named(self, *names: str) -> list[Option]:
+        """The options of these names."""
+        return [option for option in self.options if option.name in names]
+
+    @property
+    def span(self) -> Span:
+        """Where the command lies in its file."""
+        return self.script.span(self.words[0].start, self.words[-1].end)
+
+    @property
+    def text(self) -> str:
+        """The command as its shell gets it."""
+        return self.script.text[self.words[0].start : self.words[-1].end]
+
+    @property
+    def reading(self) -> Reading:
+        """The command as it is written."""
+        return Reading(tuple(word.value for word in self.patterns), self.dialect)
+
+    @property
+    def known(self) -> bool:
+        """Whether every pattern is in sight."""
+        return bool(self.patterns) and all(word.known for word in self.patterns)
+
+    @property
+    def recursive(self) -> bool:
+        """Whether it descends into folders."""
+        recurses = any(o.value and o.value.value == "recurse" for o in self.named("--directories"))
+        return self.tool != "grep" or recurses or self.has(*options.RECURSIVE)
+
+    @property
+    def reads_tree(self) -> bool:
+        """Whether it searches files that it names or walks, and nothing else."""
+        if self.around.fed or self.tool == "pygrep":
+            return False
+        if self.paths or self.tool == "git grep":
+            return all(word.value != "-" for word in self.paths)
+        return self.recursive and not (self.tool == "rg" and self.around.input)
