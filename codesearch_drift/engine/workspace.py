@@ -15,7 +15,7 @@ Kind = Literal["file", "folder", "missing", "other"]
 
 _MAX_EXPANSIONS = 2000
 # Hidden files, but nothing that git ignores, whatever a `.ignore` file says.
-NOT_IGNORED = ["--hidden", "--no-require-git", "--no-ignore-dot", "--glob=!.git"]
+NOT_IGNORED = ["--hidden", "--no-ignore-dot", "--glob=!.git"]
 
 
 class Workspace:
@@ -62,6 +62,8 @@ class Workspace:
     def may_show(self, path: str) -> bool:
         """Whether a file's lines may be printed: git does not ignore it."""
         with self._lock:
-            self._tree = self._tree or Tree(self.root, walk_flags=NOT_IGNORED)
+            # An unpacked archive has no .git, but its .gitignore still marks what is private.
+            flags = [*NOT_IGNORED, "--no-require-git"]
+            self._tree = self._tree or Tree(self.root, walk_flags=flags)
         relative = os.path.relpath(os.path.realpath(path), self.root)
         return b"./" + os.fsencode(relative) in self._tree.index

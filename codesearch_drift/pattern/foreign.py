@@ -44,7 +44,11 @@ def basic_operators(pattern: str, dialect: Dialect) -> list[Token]:
             if before.kind in ("set", "shorthand")
             and (
                 re.match(r"\\\{\d+,?\d*\\\}", pattern[token.start :])
-                or (token.text == r"\+" and after.text != r"\+")
+                or (
+                    token.text == r"\+"
+                    and after.text not in (r"\+", before.text)
+                    and dialect != "perl"
+                )
             )
         ]
     return sorted(found, key=lambda token: token.start)

@@ -92,6 +92,12 @@ def _reads_as_extended(pattern: str) -> bool:
     return not (loose or uses_basic or working_groups or signs.plainly_text(pattern, "extended"))
 
 
+def _portable_set(text: str) -> str:
+    if " " in text and r"\t" in text:
+        text = text.replace(" ", "").replace(r"\t", "[:blank:]")
+    return re.sub(r"\\([dsw])", lambda escape: _PORTABLE_IN_SET[escape[1]], text)
+
+
 def _needs_more(
     pattern: str, dialect: Dialect, tokens: Tokens, shows_matches: bool
 ) -> Mismatch | None:
@@ -111,7 +117,7 @@ def _needs_more(
         return None
 
     changes = [(token, _PORTABLE[token.text]) for token in escapes if token.text in _PORTABLE]
-    changes += [(t, re.sub(r"\\([dsw])", lambda m: _PORTABLE_IN_SET[m[1]], t.text)) for t in sets]
+    changes += [(t, _portable_set(t.text)) for t in sets]
     portable = replace(pattern, changes)
     perl = (
         groups

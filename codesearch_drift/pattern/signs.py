@@ -111,7 +111,7 @@ def _repeats(pattern: str, tokens: Tokens) -> Iterator[Sign]:
 
 def glob_stars(pattern: str, dialect: Dialect) -> list[Token]:
     """The stars of `*.css`, `lib*.so` and `*name*`, which are wildcards only in a file glob."""
-    if not re.fullmatch(r"[\w/-]*\*[\w-]*(?:\.[A-Za-z]\w*)+\$?|\*[\w.-]+\*", pattern):
+    if not re.fullmatch(r"[\w/-]*\*[\w-]*(?:\.[A-Za-z]\w*)+\$?|\*[\w.-]*[a-z][\w.-]*\*", pattern):
         return []
     return [token for token in tokenize(pattern, dialect) if token.text == "*"]
 

@@ -167,7 +167,9 @@ def _values(command: Command, probe: Probe) -> Iterator[Finding]:
 
 def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
     around = command.around
-    hidden = any(not word.known and word.quoting == "w" for word in command.words)
+    hidden = any(
+        not word.known and (word.quoting == "w" or "$@" in command.text) for word in command.words
+    )
     if command.tool != "grep" or around.fed or not command.patterns or command.misuses:
         return
     if command.recursive:
@@ -190,7 +192,7 @@ def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
         message = f"`{path.value}` is a folder, which grep refuses without -r"
         if path.value in (".", "..") or path.value.endswith("/"):
             yield _finding(command, path, message, recurse)
-        elif command.origin.kind != "document" and probe.kind(path) == "folder":
+        elif path.value and command.origin.kind != "document" and probe.kind(path) == "folder":
             yield _finding(command, path, message, recurse, severity="warning")
 
 

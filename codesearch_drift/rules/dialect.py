@@ -89,6 +89,10 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
         return False
     if re.search(_BAR_SEPARATED, f"{command.around.before} {command.around.after}"):
         return True
+    fluent = any(t.kind == "open" or t.text in "+?" for t in pattern.tokens if t.kind != "char")
+    if fluent and command.dialect != "basic" and command.origin.kind != "agent":
+        # Whoever writes a bare `+` or group knows what the backslash does here.
+        return True
     if command.origin.kind == "agent":
         written = probe.found(command.reading)
         return recorded(command, "found") or bool(written and written.lines)

@@ -275,8 +275,7 @@ def _fields(word: Word, text: str) -> list[Word]:
 
 def quote(value: str, *, double: bool = False) -> str:
     """A word that the shell decodes to exactly this value."""
-    if (double or "'" in value) and "!" not in value:
-        return (
-            '"' + re.sub(r'[`"]|\$(?=[\w({\[@*#?$-])|\\(?=[$`"\\\n]|\Z)', r"\\\g<0>", value) + '"'
-        )
+    escaped = re.sub(r'[`"]|\$(?=[\w({\[@*#?$-])|\\(?=[$`"\\\n]|\Z)', r"\\\g<0>", value)
+    if ("'" in value or (double and escaped == value)) and "!" not in value:
+        return f'"{escaped}"'
     return "'" + value.replace("'", "'\\''") + "'"

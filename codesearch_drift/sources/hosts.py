@@ -47,6 +47,10 @@ _HOSTS = (
 _SCRIPT = _HOSTS[1]
 _SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b"
 _RUNS_AT_THE_TOP = r"(?:^|/)(?:\.github/|\.gitlab|\.pre-commit-config)"
+_ON_MACOS = (
+    r"\b(?:defaults read|diskutil|ioreg|launchctl|osascript|pmset|sw_vers|xcodebuild|xcrun)\b"
+)
+_BARE_COMMAND = r"(?m)^[ \t]*((?:git )?(?:grep|rg) +-\w(?:.*[\\|]\n)*.*)"
 _MAX_NESTED_HOSTS = 2
 
 
@@ -62,6 +66,7 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     file = Excerpt.whole(source.text).sub(rf"\A{BOM}|\r(?=\n)|\r", _line_end)
     document = host.reader == "markdown"
     origin = Origin(source, "document" if document else "script", _folders(source.path, host, root))
+    origin = origin._replace(other_grep=not document and bool(re.search(_ON_MACOS, source.text)))
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
         zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
@@ -87,8 +92,13 @@ def _snippets(file: Excerpt, host: Host, depth: int) -> Iterator[Snippet | Skipp
         if isinstance(found, Snippet | Skipped):
             yield found
         elif depth < _MAX_NESTED_HOSTS:
-            for inner in (each for each in _HOSTS if found[0] in each.languages):
-                yield from _snippets(found[1], inner, depth + 1)
+            language, block = found
+            if inner := next((each for each in _HOSTS if language in each.languages), None):
+                yield from _snippets(block, inner, depth + 1)
+            else:
+                # Code in another language may hold a command in a long string.
+                for line in re.finditer(_BARE_COMMAND, block.text):
+                    yield Snippet(block.slice(*line.span(1)), Surroundings(output="captured"))
 
 
 def _folders(path: str, host: Host, root: str) -> tuple[str, ...]:
