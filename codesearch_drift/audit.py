@@ -11,7 +11,7 @@ from codesearch_drift.config import Settings
 from codesearch_drift.engine.measure import Measurement
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.errors import CheckError
-from codesearch_drift.model import Query, Report, Result
+from codesearch_drift.model import Query, Report, Result, Scope
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.progress import Progress
 from codesearch_drift.text import counted
@@ -46,7 +46,7 @@ def audit(
     queries = [*(query for path in files for query in query_files.read(path)), *queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
-    tree = Tree(root, without=files, exclude=settings.exclude)
+    tree = Tree(root, without=files, scope=Scope((), settings.exclude))
     if not tree.files:
         raise CheckError(
             f"{root}: nothing to search. Query files, hidden, ignored and excluded files are left out"

@@ -162,6 +162,8 @@ class Report:
         self.results = results
         self.noun = noun
         self.not_checked: list[NotChecked] = []
+        # Those beyond what a stream keeps in `not_checked`.
+        self.not_listed = 0
         self.searches = 0
         self.flagged = 0
         self.severities: set[Severity] = set()

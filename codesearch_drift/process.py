@@ -18,6 +18,7 @@ Argv = Sequence[str | bytes]
 _FIRST_BLOCK_BYTES = 1 << 15
 _BLOCK_BYTES = 1 << 20
 _WATCH_SECONDS = 0.02
+_TIDY_SECONDS = 0.5
 _MAX_STDERR = 1 << 16
 _running: set[subprocess.Popen[bytes]] = set()
 _stopping = False
@@ -185,9 +186,18 @@ def run(argv: Argv, options: Options | None = None, *, stdin: bytes = b"") -> by
     return b"".join(stream(argv, options or Options(), stdin=stdin))
 
 
-def stop_all() -> None:
-    """End every running search, and start no more."""
+def stop_all(*, wait: bool = False) -> None:
+    """End every running search, and start no more. `wait` gives their threads time to tidy up."""
     global _stopping
     _stopping = True
-    for child in list(_running):
+    busy = list(_running)
+    for child in busy:
         child.kill()
+    if wait and busy:
+        time.sleep(_TIDY_SECONDS)
+
+
+def resume() -> None:
+    """Allow programs again after `stop_all`, for cleaning up."""
+    global _stopping
+    _stopping = False

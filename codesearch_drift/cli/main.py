@@ -17,7 +17,18 @@ from codesearch_drift import __version__, process
 from codesearch_drift.errors import COULD_NOT_CHECK, CheckError
 from codesearch_drift.text import printable
 
-COMMANDS = ("audit", "scan", "explain")
+COMMANDS = (
+    "audit",
+    "scan",
+    "search",
+    "init",
+    "hook",
+    "mcp",
+    "transcripts",
+    "trial",
+    "notes",
+    "explain",
+)
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

@@ -32,11 +32,19 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 config_option = click.option("--config", metavar="FILE", help="Read settings from this file.")
-volume_options = _together(
+plain_format_option = click.option(
+    "--format", type=click.Choice(FORMATS[:2]), default="text", help="Default: text."
+)
+factor_option = click.option("--expect-factor", type=float, metavar="N", help="Default: 10.")
+rule_options = _together(
+    click.option("--select", multiple=True, metavar="RULES", help="Only these rules."),
+    click.option("--ignore", multiple=True, metavar="RULES", help="Not these rules."),
+    click.option("--strict/--no-strict", default=None, help="Also what is wrong in principle."),
+    config_option,
+    click.option("--drift-threshold", type=float, metavar="SHARE", help="Default: 0.05."),
     click.option("--volume-ceiling", type=int, metavar="LINES", help="Default: 5000."),
     click.option("--volume-bytes", type=int, metavar="BYTES", help="Default: 500000."),
 )
-factor_option = click.option("--expect-factor", type=float, metavar="N", help="Default: 10.")
 report_options = _together(
     click.option("--format", type=click.Choice(FORMATS), default="text", help="Default: text."),
     click.option(
@@ -44,12 +52,7 @@ report_options = _together(
         type=click.Choice(config.FAIL_LEVELS),
         help="The lowest severity that gives exit 1. Default: error.",
     ),
-    click.option("--select", multiple=True, metavar="RULES", help="Only these rules."),
-    click.option("--ignore", multiple=True, metavar="RULES", help="Not these rules."),
-    click.option("--strict/--no-strict", default=None, help="Also what is wrong in principle."),
-    config_option,
-    click.option("--drift-threshold", type=float, metavar="SHARE", help="Default: 0.05."),
-    volume_options,
+    rule_options,
 )
 fix_options = _together(
     click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these paths out."),

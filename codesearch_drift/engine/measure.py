@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codesearch_drift.engine import plain, ripgrep
+from codesearch_drift.engine import passages, plain, ripgrep
 from codesearch_drift.engine.job import UNSIZED, Job, Row
+from codesearch_drift.engine.passages import Passage
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.model import MAX_EXAMPLES, Counts, Evidence, Example, Query, Scope
 from codesearch_drift.parallel import parallel_map
@@ -134,7 +135,7 @@ class Measurement:
             if lines := row.literal if query.declared == "fixed" else row.regex:
                 yield row.file, lines
 
-    def lines(self, query: Query, most: int) -> list[plain.Line]:
+    def lines(self, query: Query, most: int, context: int = 0) -> list[Passage]:
         """The first lines that the reading in force finds."""
         files, found = [], 0
         for file, lines in self.files(query):
@@ -143,17 +144,21 @@ class Measurement:
             files.append(file)
             found += lines
         arguments = Job(query.pattern, query.flags).arguments(literal=query.declared == "fixed")
-        return plain.lines(self.tree, ["-m", str(most), *arguments], files)[:most]
+        return passages.read(self.tree, arguments, files, most, context)
 
     def first_lines(self, query: Query) -> tuple[Example, ...]:
         """A few lines that the reading in force finds."""
         reading = "literal" if query.declared == "fixed" else "regex"
         return self._shown(self.lines(query, MAX_EXAMPLES), query, reading)
 
-    def _shown(self, lines: list[plain.Line], query: Query, reading: str) -> tuple[Example, ...]:
+    def _shown(
+        self, lines: Sequence[plain.Line | Passage], query: Query, reading: str
+    ) -> tuple[Example, ...]:
         return tuple(
-            Example(self.tree.shown(file), number, excerpt(text, query.pattern), reading)
-            for file, number, text in lines
+            Example(
+                self.tree.shown(line.file), line.number, excerpt(line.text, query.pattern), reading
+            )
+            for line in lines
         )
 
     def _differing(self, query: Query) -> list[int]:

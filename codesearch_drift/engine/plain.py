@@ -54,7 +54,7 @@ def hits(tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> Iterator
     for target in [tree.walk] if tree.worth_a_walk(files) else tree.named(files):
         argv = [*ripgrep.command(), *_FORMAT, *arguments, *target]
         for path, numbers, texts in _parse(process.stream(argv, tree.options)):
-            file = tree.index.get(path, -1)
+            file = tree.find(path)
             if file in wanted:
                 yield Hits(file, numbers, texts)
 
@@ -95,11 +95,6 @@ def numbered(piece: Hits) -> Iterator[Line]:
     """The lines of a piece, one by one."""
     for number, text in zip(piece.numbers, piece.texts, strict=True):
         yield Line(piece.file, int(number[:-1]), text)
-
-
-def lines(tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> list[Line]:
-    """One reading's lines in order, for files that are known to be text."""
-    return sorted(line for piece in hits(tree, arguments, files) for line in numbered(piece))
 
 
 def _numbers(piece: Hits) -> Iterator[int]:

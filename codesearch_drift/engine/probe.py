@@ -98,6 +98,11 @@ class Probe:
         except process.CheckError:
             return False
 
+    def tracked(self, name: bytes) -> bool:
+        """Whether a file that the search found is one that git does not ignore."""
+        path = os.path.join(self.folder or "", os.fsdecode(name))
+        return self._workspace is not None and self._workspace.may_show(path)
+
     def without_tree(self) -> Probe:
         """A probe that measures nothing."""
         return Probe(self._command, None, self._timeout)
@@ -190,7 +195,7 @@ class Probe:
         shown = 0
         for name, number in sorted(lines) if self._show else ():
             path = os.path.join(self.folder or "", os.fsdecode(name))
-            if self._workspace and self._workspace.may_show(path):
+            if self.tracked(name):
                 text = excerpt(lines[name, number], self._command.patterns[0].value)
                 yield Example(os.path.relpath(path), number, text, reading)
                 if (shown := shown + 1) == MAX_EXAMPLES:

@@ -25,7 +25,7 @@ class Tree:
         root: str,
         *,
         without: Iterable[str] = (),
-        exclude: Sequence[str] = (),
+        scope: Scope | None = None,
         walk_flags: Sequence[str] = (),
     ) -> None:
         if not (os.path.isdir(root) or os.path.isfile(root)):
@@ -41,18 +41,23 @@ class Tree:
         else:
             argv = [*ripgrep.command(), "--files", "--null", *self.walk]
             files = sorted(process.run(argv, self.options).split(b"\0")[:-1])
+        self._walked = len(files)
+        self.files = (
+            [files[at] for at in globs.select(files, scope)] if scope and any(scope) else files
+        )
         for path in without:
             relative = os.path.relpath(os.path.realpath(path), os.path.realpath(self.root))
-            at = bisect_left(files, name := b"./" + os.fsencode(relative))
-            if files[at : at + 1] == [name]:
-                del files[at]
-        if exclude:
-            files = [files[index] for index in globs.select(files, Scope((), tuple(exclude)))]
-        self.files = files
+            if (at := self.find(b"./" + os.fsencode(relative))) >= 0:
+                del self.files[at]
+
+    def find(self, path: bytes) -> int:
+        """A file's index, or -1."""
+        at = bisect_left(self.files, path)
+        return at if self.files[at : at + 1] == [path] else -1
 
     @cached_property
     def index(self) -> dict[bytes, int]:
-        """Each file's index by its path."""
+        """As `find`, for many paths."""
         return dict(zip(self.files, range(len(self.files)), strict=True))
 
     def name(self, file: int) -> str:
@@ -71,7 +76,7 @@ class Tree:
 
     def worth_a_walk(self, files: Sequence[int]) -> bool:
         """For much of the tree a walk is quicker, as it leaves a binary file at its first NUL."""
-        return len(files) > max(len(self.files) // 3, _ALWAYS_NAMED)
+        return len(files) > max(self._walked // 3, _ALWAYS_NAMED)
 
     def named(self, files: Sequence[int]) -> Iterator[list[str | bytes]]:
         """The last arguments of ripgrep calls that together search exactly these files."""

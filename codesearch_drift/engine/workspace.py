@@ -66,4 +66,4 @@ class Workspace:
             flags = [*NOT_IGNORED, "--no-require-git"]
             self._tree = self._tree or Tree(self.root, walk_flags=flags)
         relative = os.path.relpath(os.path.realpath(path), self.root)
-        return b"./" + os.fsencode(relative) in self._tree.index
+        return self._tree.find(b"./" + os.fsencode(relative)) >= 0

@@ -25,7 +25,7 @@ def render(report: Report) -> Iterator[str]:
     summary = {
         "searches": report.searches,
         "flagged": report.flagged,
-        "not_checked": len(report.not_checked),
+        "not_checked": len(report.not_checked) + report.not_listed,
         **report.figures,
     }
     yield f'],\n "summary": {json.dumps(summary)}}}\n'

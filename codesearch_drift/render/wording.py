@@ -39,5 +39,7 @@ def summary(report: Report) -> str:
         head = f"{report.flagged:,} of {searches} flagged"
     else:
         head = f"No findings in {searches}"
-    skipped = [f"{len(report.not_checked):,} not checked"] * bool(report.not_checked)
+    skipped = [f"{len(report.not_checked) + report.not_listed:,} not checked"] * bool(
+        report.not_checked
+    )
     return "; ".join([head, *skipped, *report.remarks]) + "."

@@ -36,6 +36,9 @@ _GLOB_OPTIONS = ("--include", "--exclude", "--exclude-dir")
 
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
     """Only the first fault: after it, the other arguments no longer mean what they seem to."""
+    outcome = command.origin.outcome
+    if outcome and outcome.kind == "no program":
+        yield Finding("ARGS", f"never ran: {outcome.detail}", fatal=True)
     checks = (_ripgrep_flags, _misuses, _pattern_as_option, _values, _inputs, _globs, _quiet_pipe)
     for check in checks:
         for finding in check(command, probe):

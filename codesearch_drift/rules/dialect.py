@@ -28,6 +28,8 @@ from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Evidence, Finding, Query
 from codesearch_drift.pattern import foreign, mismatch
 from codesearch_drift.pattern.intent import deliberate
+from codesearch_drift.pattern.rewrite import replace
+from codesearch_drift.pattern.signs import plainly_text
 from codesearch_drift.pattern.tokens import tokenize
 from codesearch_drift.queries import rewrite
 from codesearch_drift.rules.for_commands import Pattern, patterns, recorded
@@ -76,6 +78,26 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             yield finding
         elif command.origin.in_table and (bar := _bar_escaped_for_table(pattern)):
             yield bar
+        elif command.origin.kind == "agent" and not found:
+            yield from _finds_in_other_dialect(pattern, probe)
+
+
+def _finds_in_other_dialect(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    """An agent's search runs on this very tree, so an empty result is evidence enough."""
+    command, text = pattern.command, pattern.text
+    basic = command.dialect == "basic"
+    marks = ("|", "+", "?") if basic else (r"\|",)
+    token = next((token for token in pattern.tokens if token.text in marks), None)
+    if token is None or len(command.patterns) > 1 or re.search(r" \\?\| ", text):
+        return
+    other = text if basic else replace(text, ((t, "|") for t in pattern.tokens if t.text == r"\|"))
+    written = probe.found(command.reading)
+    if written and not written.lines and not plainly_text(other, "extended"):
+        meant = pattern.instead(other, "extended" if basic else None)
+        message = f"finds nothing, because `{token.text}` is a plain character here"
+        found = pattern.finding(probe, "DIALECT", message, token, meant, "warning")
+        if found.effect and found.effect.missed:
+            yield found
 
 
 def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:

@@ -26,7 +26,7 @@ from codesearch_drift.model import Edit, Finding, Severity
 from codesearch_drift.pattern import signs
 from codesearch_drift.pattern.intent import is_word
 from codesearch_drift.pattern.rewrite import as_text, escape, replace
-from codesearch_drift.pattern.tokens import tokenize
+from codesearch_drift.pattern.tokens import branches, tokenize
 from codesearch_drift.rules.for_commands import Pattern, patterns, recorded, word_span
 from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, Word, quote
 from codesearch_drift.text import UNKNOWN
@@ -206,19 +206,25 @@ def _stray_quote(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     wrapped = bool(command.origin.native) and len(text) > 2 and text[0] == mark
     if mark not in "\"'" or text.count(mark) != 1 + wrapped or not pattern.word.known:
         return
-    if not re.search(r"[\w)(*$\]]\Z", text[:-1]):
+    if not re.search(r"[\w)(*$\]:]\Z", text[:-1]):
         return
-    message = f"finds nothing because of the stray `{mark}` in the pattern"
+    message = f"the stray `{mark}` at the end of the pattern keeps it from matching"
     token = tokenize(text, "fixed")[-1]
-    written = probe.found(command.reading)
-    if written is None or not written.lines:
-        found = pattern.finding(probe, "QUOTING", message, token, pattern.instead(text[wrapped:-1]))
-        if found.effect:
-            guard = command.around.swallowed_by and command.origin.kind != "agent"
-            if found.effect.missed and not guard:
-                yield found._replace(severity="warning")
-        elif recorded(command, "empty") and command.origin.native and not wrapped:
-            yield found._replace(message=f"found nothing, and the pattern ends in a stray `{mark}`")
+    # The quote spoils only the last alternative.
+    last = "".join(each.text for each in branches(pattern.tokens)[-1])
+    spoiled = probe.found(pattern.instead(last))
+    if spoiled and spoiled.lines:
+        return
+    found = pattern.finding(probe, "QUOTING", message, token, pattern.instead(text[wrapped:-1]))
+    if recorded(command, "empty") and command.origin.native and not wrapped and text[-2] != "(":
+        yield found._replace(message=f"found nothing, and the pattern ends in a stray `{mark}`")
+    # A guard is meant to find nothing.
+    elif (
+        found.effect
+        and found.effect.missed
+        and (command.origin.kind == "agent" or not command.around.swallowed_by)
+    ):
+        yield found._replace(severity="warning")
 
 
 def _globs(command: Command, probe: Probe) -> Iterator[Finding]:

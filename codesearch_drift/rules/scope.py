@@ -52,7 +52,8 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         ):
             message = f"the path `{path.value}` does not exist"
             fatal = command.tool != "git grep" or not any(w.value == "--" for w in command.words)
-            yield Finding("SCOPE", message, "warning", word_span(command, path), fatal=fatal)
+            span = None if command.origin.native else word_span(command, path)
+            yield Finding("SCOPE", message, "warning", span, fatal=fatal)
             return
 
 

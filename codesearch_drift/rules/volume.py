@@ -64,10 +64,16 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         sizes = dict.fromkeys(sizes, 1)
     longest = max(sizes, key=sizes.__getitem__)
     excess = _excess(len(sizes), sum(sizes.values()), settings)
+    if excess and command.origin.other_grep and command.tool == "grep" and command.recursive:
+        # ugrep leaves ignored files out.
+        kept = set(filter(probe.tracked, {name for name, _ in sizes}))
+        sizes = {place: size for place, size in sizes.items() if place[0] in kept}
+        excess = _excess(len(sizes), sum(sizes.values()), settings)
     if excess:
         excess = excess if found.whole else excess.replace("returns", "returns at least")
-        advice = "narrow it with a path, a glob or a longer pattern, or use -l, -c or `| head`"
+        bound = "limit its results" if command.origin.native else "use -l, -c or `| head`"
+        advice = f"narrow it with a path, a glob or a longer pattern, or {bound}"
         yield Finding("VOLUME", f"{excess}; {advice}", "warning")
-    elif sizes[longest] > _LONG_LINE and command.origin.kind != "agent":
+    elif sizes.get(longest, 0) > _LONG_LINE and command.origin.kind != "agent":
         message = f"prints a line of {sizes[longest]:,} bytes from {os.fsdecode(longest[0])}"
         yield Finding("VOLUME", f"{message}; leave that file out", "warning")

@@ -29,9 +29,18 @@ class Misuse(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a transcript recorded of a search."""
+    """What a transcript recorded of a search. `never run` means that the shell stopped at a glob."""
 
-    kind: Literal["found", "empty", "rejected", "never run", "path missing", "flooded"]
+    kind: Literal[
+        "found",
+        "empty",
+        "rejected",
+        "never run",
+        "no program",
+        "path missing",
+        "flooded",
+        "unknown",
+    ]
     detail: str = ""
 
 

@@ -1,0 +1,1 @@
+"""Coding agents: the hook, the MCP server, set-up, transcripts and trials."""

@@ -1,0 +1,221 @@
+"""What `init` adds to a project for each host, merged into what is there."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from codesearch_drift import process
+from codesearch_drift.config import NAME
+from codesearch_drift.errors import CheckError
+from codesearch_drift.text import BOM, inside, read_text
+
+CONTRACT = """\
+- Search for literal text (`search_text`, or `rg -F`) unless you mean a regex.
+- Close the scope of every search: give a path or a file type.
+- Say how many lines you expect. If you get ten times that, stop and report it.
+"""
+_BEGIN, _END = f"<!-- {NAME}: begin -->\n", f"<!-- {NAME}: end -->\n"
+_OURS = r"codesearch[-_]drift'? hook "
+_TIMEOUT_SECONDS = 10
+
+
+class Host(NamedTuple):
+    """Where a host keeps things, and the matcher for each event that we hook."""
+
+    hooks: str
+    events: dict[str, str]
+    servers: str
+    instructions: str
+    next_step: str
+
+
+_GEMINI_TOOLS = "grep_search|search_file_content|run_shell_command"
+HOSTS = {
+    "claude": Host(
+        ".claude/settings.json",
+        {"PreToolUse": "Grep|Bash"},
+        ".mcp.json",
+        "CLAUDE.md",
+        "Restart Claude Code, and approve the server when it asks.",
+    ),
+    "codex": Host(
+        ".codex/hooks.json",
+        {"PreToolUse": "Bash"},
+        ".codex/config.toml",
+        "AGENTS.md",
+        "In Codex, trust this project, and then the hook under /hooks.",
+    ),
+    # Gemini CLI can deny only before a call, and pass on a remark only after it.
+    "gemini": Host(
+        ".gemini/settings.json",
+        {"BeforeTool": _GEMINI_TOOLS, "AfterTool": _GEMINI_TOOLS},
+        ".gemini/settings.json",
+        "GEMINI.md",
+        "Restart Gemini CLI, and trust this folder when it asks.",
+    ),
+    "cursor": Host(
+        ".cursor/hooks.json",
+        {"beforeShellExecution": "", "postToolUse": "Grep|Shell"},
+        ".cursor/mcp.json",
+        "AGENTS.md",
+        "Restart Cursor, and switch the server on in its settings.",
+    ),
+}
+
+
+class Rewrite(NamedTuple):
+    """A file's text before and after. "" stands for no file."""
+
+    path: str
+    old: str
+    new: str
+
+
+def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
+    """Every change, worked out before any is made."""
+    host = HOSTS[name]
+    program = [NAME] if process.find(NAME) else [sys.executable, "-P", "-m", "codesearch_drift"]
+    server = None if remove else {"command": program[0], "args": [*program[1:], "mcp"]}
+    steps: list[tuple[str, Callable[[str], str]]] = [
+        (host.hooks, partial(_json, partial(_hooks, name, None if remove else program))),
+        (
+            host.servers,
+            partial(_toml, server) if name == "codex" else partial(_json, partial(_server, server)),
+        ),
+        (host.instructions, partial(_instructions, not remove or any(_other_users(name, root)))),
+    ]
+    files: dict[str, Rewrite] = {}
+    for relative, change in steps:
+        path = os.path.relpath(os.path.join(root, relative))
+        if not inside(os.path.realpath(root), path):
+            raise CheckError(
+                f"{path}: is a link to a file outside the project; nothing was changed"
+            )
+        old = read_text(path) if os.path.exists(path) else ""
+        current = files.get(path, Rewrite(path, old, old))
+        plain = current.new.removeprefix(BOM).replace("\r\n", "\n")
+        try:
+            new = change(plain)
+        except (ValueError, RecursionError) as error:
+            raise CheckError(f"{path}: {error}; nothing was changed") from error
+        except (AttributeError, TypeError) as error:
+            raise CheckError(
+                f"{path}: its settings have an unknown shape; nothing was changed"
+            ) from error
+        if new != plain:
+            new = new.replace("\n", "\r\n") if "\r\n" in old else new
+            files[path] = current._replace(new=BOM * old.startswith(BOM) + new if new else "")
+    return [rewrite for rewrite in files.values() if rewrite.new != rewrite.old]
+
+
+def _other_users(name: str, root: str) -> Iterator[bool]:
+    """Codex and Cursor share their instructions."""
+    for other, host in HOSTS.items():
+        path = os.path.join(root, host.hooks)
+        if other != name and host.instructions == HOSTS[name].instructions and os.path.isfile(path):
+            yield bool(re.search(_OURS, read_text(path)))
+
+
+def _no_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(merged := dict(pairs)) < len(pairs):
+        raise ValueError("a key appears twice, and rewriting the file would drop one")
+    return merged
+
+
+def _json(change: Callable[[dict[str, Any]], None], text: str) -> str:
+    try:
+        document = json.loads(text.strip() or "{}", object_pairs_hook=_no_duplicates)
+    except json.JSONDecodeError as error:
+        cause = (
+            "comments, which rewriting would lose"
+            if text.strip()[error.pos :][:1] == "/"
+            else error.msg
+        )
+        raise ValueError(f"line {error.lineno}: not plain JSON ({cause})") from error
+    before = json.dumps(document)
+    change(document)
+    if json.dumps(document) == before:
+        return text
+    indent = re.search(r"\n([ \t]+)\S", text)
+    written = json.dumps(document, indent=indent[1] if indent else 2, ensure_ascii=False)
+    return written + "\n" if document else ""
+
+
+def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> None:
+    hooks = document.get("hooks", {})
+    changed = False
+    for event, matcher in HOSTS[name].events.items():
+        groups = hooks.get(event, [])
+        kept = [rest for group in [] + groups if (rest := _without_ours(group)) is not None]
+        if (kept == groups) == (program is None):
+            continue
+        changed = True
+        hooks[event] = [*kept, _entry(name, matcher, program)] if program else kept
+        if not hooks[event]:
+            del hooks[event]
+    if changed and hooks:
+        document |= {"version": document.get("version", 1)} if name == "cursor" else {}
+        document["hooks"] = hooks
+    elif changed:
+        del document["hooks"]
+        if name == "cursor" and list(document) == ["version"]:
+            document.clear()
+
+
+def _without_ours(group: dict[str, Any]) -> dict[str, Any] | None:
+    if "hooks" not in group:
+        return None if re.search(_OURS, group.get("command", "")) else group
+    rest = [hook for hook in group["hooks"] if _without_ours(hook) is not None]
+    return group | {"hooks": rest} if rest or not group["hooks"] else None
+
+
+def _entry(name: str, matcher: str, program: list[str]) -> dict[str, Any]:
+    command = shlex.join([*program, "hook", name])
+    if name == "cursor":
+        return {
+            "command": command,
+            "timeout": _TIMEOUT_SECONDS,
+            **({"matcher": matcher} if matcher else {}),
+        }
+    hook = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
+    if name == "gemini":
+        # Gemini CLI denies the call if the command is missing, as on a teammate's machine.
+        hook |= {"command": f"{command} || exit 0", "timeout": _TIMEOUT_SECONDS * 1000}
+    return {"matcher": matcher, "hooks": [hook]}
+
+
+def _server(server: dict[str, Any] | None, document: Any, key: str = "mcpServers") -> None:
+    if server:
+        document.setdefault(key, {}).setdefault(NAME, server)
+    elif NAME in document.get(key, {}):
+        del document[key][NAME]
+        if not document[key]:
+            del document[key]
+
+
+def _toml(server: dict[str, Any] | None, text: str) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    before = document.unwrap()
+    if server and "mcp_servers" not in document:
+        document["mcp_servers"] = tomlkit.table(is_super_table=True)
+    _server(server, document, "mcp_servers")
+    if document.unwrap() == before:
+        return text
+    return re.sub(r"\n+\Z", "\n", tomlkit.dumps(document))
+
+
+def _instructions(wanted: bool, text: str) -> str:
+    block = re.search(rf"(?s)\n?{_BEGIN}.*?{_END.strip()}\n?", text)
+    if block is None and wanted:
+        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+        return text + gap + _BEGIN + CONTRACT + _END
+    return text[: block.start()] + text[block.end() :] if block and not wanted else text

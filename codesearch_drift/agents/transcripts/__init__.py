@@ -1,0 +1,1 @@
+"""Auditing the searches in saved transcripts and event streams."""

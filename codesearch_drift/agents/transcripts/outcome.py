@@ -1,0 +1,97 @@
+"""What a recorded result says of one search. A call's output may be that of several commands."""
+
+from __future__ import annotations
+
+import re
+
+from codesearch_drift.agents.transcripts.events import Reply
+from codesearch_drift.config import Settings
+from codesearch_drift.engine.ripgrep import reason
+from codesearch_drift.tools.command import Command, Outcome
+
+_EMPTY = re.compile(
+    r"\s*(?:Exit code 1\s*)?\Z|No (?:files|matches) found|\(Bash completed with no output\)"
+)
+_NEVER_RAN = re.compile(r"(?m)^(?:zsh|\(eval\)):(?:\d+:)? no matches found: (.+)$")
+_NO_PROGRAM = re.compile(
+    r"(?m)^\S+ (?:line \d+: )?(?:command not found: (rg|grep)|(rg|grep): command not found)$"
+)
+_MISSING = re.compile(
+    r"(?m)^(?:(?:u?grep|rg): (?:warning: )?)?(.+?): (?:IO error .*: )?No such file or directory"
+)
+_MISSING_IN_TOOL = re.compile(r"Path does not exist: (\S+?)(?:\. |<|\s|$)")
+_REJECTED = re.compile(
+    r"(?m)^(?:(?:rg: )?regex parse error:|u?grep: (?:Unmatched|Invalid|parenthes|brackets|repetition))"
+)
+_CUT_SHORT = re.compile(
+    r"\A<persisted-output>|(?m:^\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.)|…\d+ (?:tokens|chars) truncated…"
+)
+_NOT_THE_SEARCH = (
+    "<tool_use_error>",
+    "The user doesn't want",
+    "Permission ",
+    "[Request interrupted",
+)
+_HEAD = 4000
+
+
+def outcome(command: Command, reply: Reply | None, alone: bool, settings: Settings) -> Outcome:
+    """`alone` says that no other search in the call can have caused the output."""
+    if reply is None or reply.text is None:
+        return Outcome("unknown")
+    text = reply.text
+    head = text[:_HEAD]
+    if found := _failure(command, head, alone, reply.failed):
+        return found
+    if _EMPTY.match(head):
+        silent = command.around.output == "captured" and not command.origin.native
+        return Outcome("unknown" if silent or command.has("--quiet") else "empty")
+    if reply.failed or not (alone and _is_whole_call(command)) or head.startswith(_NOT_THE_SEARCH):
+        return Outcome("unknown")
+    lines = text.count("\n")
+    cut = ("truncated" in text or head.startswith("<persisted")) and _CUT_SHORT.search(text)
+    if cut or lines > settings.volume_ceiling or len(text) > settings.volume_bytes:
+        amount = (
+            "so much that the host cut it short"
+            if cut
+            else f"{len(text):,} characters on {lines:,} lines"
+        )
+        return Outcome("flooded", f"returned {amount}")
+    counts_nothing = command.has("--count") or "wc" in command.around.after
+    return Outcome("unknown" if counts_nothing else "found")
+
+
+def _is_whole_call(command: Command) -> bool:
+    """Whether nothing else in the call prints: it is one pipeline, after at most a `cd`."""
+    if command.origin.native:
+        return True
+    rest = (
+        command.script.text[: command.words[0].start] + command.script.text[command.words[-1].end :]
+    )
+    rest = re.sub(r"\A\s*cd \S+ *(?:&&|;)|'[^']*'|\"[^\"]*\"|\d?>&\d", "", rest).strip()
+    return not re.search(r"[;&\n]|\|\|", rest)
+
+
+def _failure(command: Command, head: str, alone: bool, failed: bool) -> Outcome | None:
+    values = [word.value for word in command.words]
+    if "no matches found" in head:
+        for glob in _NEVER_RAN.findall(head):
+            if glob in values:
+                return Outcome("never run", glob)
+    if "command not found" in head and (found := _NO_PROGRAM.search(head)):
+        if (found[1] or found[2]) == command.tool:
+            return Outcome("no program", f"{command.tool} was not installed")
+    if "No such file" in head:
+        for path in _MISSING.findall(head):
+            if any(word.value.rstrip("/") == path.rstrip("/") for word in command.paths):
+                return Outcome("path missing", path)
+    if command.origin.native and failed:
+        if found := _MISSING_IN_TOOL.search(head):
+            return Outcome("path missing", found[1])
+        if "InputValidationError" in head[:60] or "ENOENT" in head:
+            return Outcome(
+                "no program", re.sub(r"</?tool_use_error>", "", head.splitlines()[-1])[:200]
+            )
+    if alone and (found := _REJECTED.match(head.removeprefix("Exit code 2\n"))):
+        return Outcome("rejected", reason(found.string))
+    return None

@@ -1,0 +1,206 @@
+"""Judging each search of some transcripts, together with its recorded result."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from codesearch_drift import check
+from codesearch_drift.agents import tool_calls
+from codesearch_drift.agents.transcripts.batching import Batching
+from codesearch_drift.agents.transcripts.events import Call, Prompt, Reply
+from codesearch_drift.agents.transcripts.outcome import outcome
+from codesearch_drift.agents.transcripts.reader import Transcript
+from codesearch_drift.config import Settings
+from codesearch_drift.engine.probe import Probe
+from codesearch_drift.engine.workspace import Workspace
+from codesearch_drift.model import NotChecked, Report, Result
+from codesearch_drift.text import Source, counted
+from codesearch_drift.tools.command import Command, Origin
+
+_MAX_PENDING = 1000
+_MAX_REMEMBERED = 100_000
+_UNIQUE_ID_LENGTH = 20
+_MAX_NOT_CHECKED = 10_000
+
+
+class _Pending(NamedTuple):
+    line: int
+    commands: list[Command]
+
+
+class Review:
+    """`report` streams the results; the totals are complete once it has been read."""
+
+    def __init__(
+        self,
+        transcripts: Iterable[Transcript],
+        settings: Settings,
+        root: str | None = None,
+        observe: Callable[[Command, Result], None] | None = None,
+    ) -> None:
+        self.batching = Batching()
+        self.last_call = ""
+        # Every search, also those that could not be judged.
+        self.made = 0
+        self.report = Report(self._results(transcripts), ("search", "searches"))
+        self._settings = settings
+        self._workspace = Workspace(root) if root else None
+        self._observe = observe
+        # A resumed session repeats the calls of the one before.
+        self._earlier_files: set[int] = set()
+        self._recorded_root = ""
+
+    def _results(self, transcripts: Iterable[Transcript]) -> Iterator[Result]:
+        files = unknown = unreadable = 0
+        for transcript in transcripts:
+            self.batching.begin(transcript.path)
+            yield from self._file(transcript)
+            files += 1
+            unknown += transcript.unknown_records
+            unreadable += transcript.unreadable
+            for line in transcript.unreadable_lines:
+                self._skip(transcript.path, line, "the line is cut short, too long or not JSON")
+        self.batching.begin("")
+        self._summarise(files, unknown, unreadable)
+
+    def _file(self, transcript: Transcript) -> Iterator[Result]:
+        pending: dict[str, _Pending] = {}
+        this_file: set[int] = set()
+        self._recorded_root = ""
+        for line, event in transcript.events():
+            if isinstance(event, Reply):
+                waiting = pending.pop(event.id, None)
+                judged = list(self._judge(waiting, event)) if waiting else []
+                self.batching.reply(event, all(worked for _, worked in judged))
+                yield from (result for result, _ in judged if result)
+            elif isinstance(event, Prompt):
+                self.batching.interrupt(event.thread)
+            else:
+                self._recorded_root = self._recorded_root or event.folder
+                self.last_call = tool_calls.shell_text(event.tool, event.fields) or event.tool
+                commands = []
+                if tool_calls.may_search(event.tool, event.fields) and self._is_new(
+                    event, this_file
+                ):
+                    commands = list(self._commands(transcript, line, event))
+                self.batching.call(line, event, commands)
+                if commands:
+                    if event.id in pending or len(pending) > _MAX_PENDING:
+                        yield from self._unanswered(
+                            pending.pop(event.id if event.id in pending else next(iter(pending)))
+                        )
+                    pending[event.id] = _Pending(line, commands)
+        for waiting in pending.values():
+            yield from self._unanswered(waiting)
+        if len(self._earlier_files) < _MAX_REMEMBERED:
+            self._earlier_files |= this_file
+
+    def _is_new(self, call: Call, this_file: set[int]) -> bool:
+        if len(call.id) < _UNIQUE_ID_LENGTH:
+            return True
+        key = hash((call.id, repr(call.fields)))
+        if len(this_file) < _MAX_REMEMBERED:
+            this_file.add(key)
+        return key not in self._earlier_files
+
+    def _commands(self, transcript: Transcript, line: int, call: Call) -> Iterator[Command]:
+        folders = (self._here(call.folder or "."),) if self._workspace else ()
+        other_grep = transcript.format.other_grep or call.folder.startswith("/Users/")
+        origin = Origin(
+            Source(transcript.path, "", line=line), "agent", folders, other_grep=other_grep
+        )
+        for found in tool_calls.searches(call.tool, call.fields, origin, "sh"):
+            if isinstance(found, Command):
+                self.last_call = (
+                    self.last_call if not found.origin.native else f"{call.tool} {found.text}"
+                )
+                yield found
+            else:
+                self._skip(transcript.path, line, found.reason)
+
+    def _here(self, path: str) -> str:
+        """A path of the recorded project, in the root that it is replayed on."""
+        assert self._workspace is not None
+        recorded = self._recorded_root.rstrip("/")
+        if recorded and f"{path}/".startswith(f"{recorded}/"):
+            path = "." + path[len(recorded) :]
+        return os.path.normpath(os.path.join(self._workspace.root, path))
+
+    def _replayed(self, command: Command) -> Command:
+        def moved(path: str) -> str:
+            return self._here(path) if os.path.isabs(path) else path
+
+        folder = command.around.folder
+        paths = [
+            word._replace(
+                value=(value := moved(word.value)),
+                quoting=word.quoting.rjust(len(value), "s")[-len(value) :],
+            )
+            if word.value
+            else word
+            for word in command.paths
+        ]
+        around = command.around._replace(folder=folder and moved(folder))
+        return command._replace(paths=tuple(paths), around=around)
+
+    def _unanswered(self, waiting: _Pending) -> Iterator[Result]:
+        return (result for result, _ in self._judge(waiting, None) if result)
+
+    def _judge(
+        self, waiting: _Pending, reply: Reply | None
+    ) -> Iterator[tuple[Result | None, bool]]:
+        """Each search's result, and whether it ran and found something."""
+        heads = sum(not command.around.input for command in waiting.commands)
+        for command in waiting.commands:
+            self.made += 1
+            alone = len(waiting.commands) == 1 or (heads == 1 and not command.around.input)
+            recorded = outcome(command, reply, alone, self._settings)
+            command = command._replace(origin=command.origin._replace(outcome=recorded))
+            replayed = self._replayed(command) if self._workspace else command
+            probe = Probe(replayed, self._workspace, self._settings.search_timeout)
+            result, reason = check.judge(replayed, probe, self._settings)
+            result = result._replace(findings=check.chosen(result.findings, self._settings))
+            if reason:
+                self._skip(result.source.path, waiting.line, reason)
+            if self._observe:
+                self._observe(command, result)
+            worked = recorded.kind in ("found", "unknown") and not (
+                result.findings or (reply and reply.failed)
+            )
+            yield result if result.findings or not reason else None, worked
+
+    def _skip(self, path: str, line: int, reason: str) -> None:
+        if len(self.report.not_checked) < _MAX_NOT_CHECKED:
+            self.report.not_checked.append(NotChecked(path, line, reason))
+        else:
+            self.report.not_listed += 1
+
+    def _summarise(self, files: int, unknown: int, unreadable: int) -> None:
+        report, batching = self.report, self.batching
+        worst = [run._asdict() for run in batching.worst]
+        totals = {
+            "runs": batching.runs,
+            "searches": batching.searches,
+            "seconds": round(batching.seconds, 1),
+        }
+        report.figures |= {
+            "files": files,
+            "unknown_records": unknown,
+            "unreadable_lines": unreadable,
+        }
+        report.figures["batching"] = totals | {"worst": worst}
+        report.remarks.append(f"{counted(files, 'transcript')} read")
+        report.remarks += [counted(unknown, "unknown record")] * bool(unknown)
+        report.remarks += [counted(unreadable, "unreadable line")] * bool(unreadable)
+        if batching.runs:
+            report.passages.append(
+                f"Batching: {batching.searches:,} independent searches went one message at a time, "
+                f"in {counted(batching.runs, 'run')}, with {batching.seconds:,.0f} s of waiting."
+            )
+            for path, line, searches, seconds in batching.worst[:3]:
+                report.passages.append(
+                    f"  {path}:{line}: {searches} searches"
+                    + f", {seconds or 0:.0f} s" * bool(seconds)
+                )

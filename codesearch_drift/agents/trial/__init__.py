@@ -1,0 +1,1 @@
+"""Running a headless agent under watch, and judging how it searches."""

@@ -1,0 +1,46 @@
+"""`init`."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from importlib.util import find_spec
+
+import click
+
+from codesearch_drift import config
+from codesearch_drift.agents import setup
+from codesearch_drift.cli import output, reporting
+from codesearch_drift.cli.mcp import NEEDS_EXTRA
+from codesearch_drift.text import printable, write_text
+
+
+@click.command("init")
+@click.argument("agent", type=click.Choice(list(setup.HOSTS)))
+@click.option("--diff", is_flag=True, help="Show the changes, and make none.")
+@click.option("--remove", is_flag=True, help="Take out what init added.")
+def command(agent: str, diff: bool, remove: bool) -> None:
+    """Add the hook, the server and three lines of instructions to this project.
+
+    \b
+    Example:
+      codesearch-drift init claude --diff
+    """
+    rewrites = setup.plan(agent, config.repository_top(".") or ".", remove=remove)
+    for path, old, new in rewrites:
+        if diff:
+            reporting.show_diff(path, old, new)
+        elif new or os.path.islink(path):
+            write_text(path, new)
+            output.write([f"{'Updated' if old else 'Created'} {printable(path)}\n"])
+        else:
+            os.unlink(path)
+            with suppress(OSError):
+                os.rmdir(os.path.dirname(path))
+            output.write([f"Removed {printable(path)}\n"])
+    if not rewrites:
+        click.echo("Nothing to change.", err=True)
+    elif not (diff or remove):
+        output.write([setup.HOSTS[agent].next_step + "\n"])
+    if not remove and find_spec("mcp") is None:
+        click.echo(f"The hook works as it is, but {NEEDS_EXTRA}.", err=True)

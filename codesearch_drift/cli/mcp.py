@@ -1,0 +1,41 @@
+"""`mcp`."""
+
+from __future__ import annotations
+
+import os
+import signal
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from codesearch_drift import process
+from codesearch_drift.cli import reporting
+from codesearch_drift.errors import CheckError
+
+NEEDS_EXTRA = "the server needs the `mcp` extra: install this package again as 'SOURCE[mcp]'"
+
+
+@click.command("mcp")
+@click.argument("root", default=".", type=click.Path(exists=True, file_okay=False))
+@click.option("--max-patterns", type=int, metavar="N", help="In one call. Default: 5.")
+@reporting.config_option
+def command(root: str, **options: Any) -> None:
+    """Serve search_text, remember and recall on stdio.
+
+    \b
+    Example:
+      codesearch-drift mcp ~/src/project
+    """
+    if find_spec("mcp") is None:
+        raise CheckError(NEEDS_EXTRA)
+    from codesearch_drift.agents import server
+
+    def leave(number: int, _: object) -> None:
+        # The SDK's thread that reads stdin cannot be ended, so unwinding would hang.
+        process.stop_all(wait=True)
+        os._exit(128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, leave)
+    server.build(os.path.abspath(root), reporting.settings([root], options)).run()

@@ -1,0 +1,147 @@
+"""A note's evidence: taking its fingerprints, and checking them later. No file text is kept."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from codesearch_drift import check, queries
+from codesearch_drift.config import Settings
+from codesearch_drift.engine.measure import Measurement
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.engine.workspace import NOT_IGNORED
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import Query, Scope
+from codesearch_drift.text import BOM, counted, inside, read_bytes
+
+Item = dict[str, Any]
+
+MAX_LINES = 5000
+
+
+class Verdict(NamedTuple):
+    """Where an item's evidence is now, or else what changed."""
+
+    places: Sequence[str] = ()
+    change: str = ""
+
+
+def _digest(lines: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\n".join(line.removesuffix(b"\r") for line in lines)).hexdigest()[:20]
+
+
+class Witness:
+    """Looks at the tree once for any number of items."""
+
+    def __init__(self, root: str, searches: Iterable[str], settings: Settings) -> None:
+        self._root = root
+        self._settings = settings
+        self._queries = {line: queries.from_argument(line, "--search") for line in searches}
+        if self._queries:
+            tree = Tree(root, scope=Scope((), settings.exclude))
+            self._found = Measurement(
+                tree, list(self._queries.values()), cache=True, all_files=True
+            )
+
+    @cached_property
+    def _readable(self) -> Tree:
+        return Tree(self._root, walk_flags=NOT_IGNORED)
+
+    def _matches(self, query: Query) -> tuple[dict[str, str], list[str]]:
+        """A fingerprint of each file's matching lines in any order, and their places."""
+        tree, passages = self._found.tree, self._found.lines(query, MAX_LINES + 1)
+        by_file = groupby(passages, key=lambda passage: tree.name(passage.file))
+        files = {
+            name: _digest(sorted(passage.text for passage in lines)) for name, lines in by_file
+        }
+        return files, [f"{tree.name(passage.file)}:{passage.number}" for passage in passages]
+
+    def take_search(self, line: str) -> Item:
+        """Evidence from a query, which must be sound and find what it expects."""
+        query = self._queries[line]
+        found = self._found.evidence(query, self._settings.volume_ceiling)
+        for finding in check.query_findings(query, found, self._settings):
+            if finding.severity == "error":
+                fixes = " or ".join(fix.text for fix in finding.fixes)
+                advice = f"; write {fixes}" if fixes else ""
+                raise CheckError(
+                    f"`{line}` proves nothing: {finding.rule}: {finding.message}{advice}"
+                )
+        if not found.files_in_scope or (found.rejection and query.declared != "fixed"):
+            raise CheckError(f"`{line}` proves nothing: it could not search anything")
+        if not found.lines and query.expect != 0:
+            raise CheckError(f"`{line}` finds nothing; to prove absence, add expect:0")
+        if found.lines > MAX_LINES:
+            raise CheckError(f"`{line}` finds more than the limit of {MAX_LINES:,} lines")
+        return {"search": line, "files": self._matches(query)[0]}
+
+    def take_lines(self, place: str) -> Item:
+        """Evidence from `PATH:A-B`, where PATH is absolute or relative to the root."""
+        if not (found := re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", place)):
+            raise CheckError(f"`{place}` is not of the form PATH:A-B")
+        path = os.path.relpath(os.path.realpath(os.path.join(self._root, found[1])), self._root)
+        first, last = int(found[2]), int(found[3] or found[2])
+        lines = self._lines(path)
+        if not 1 <= first <= last <= len(lines) or last - first >= MAX_LINES:
+            limit = f"a range holds at most {MAX_LINES:,}"
+            raise CheckError(f"`{place}`: {path} has {counted(len(lines), 'line')}, and {limit}")
+        block = lines[first - 1 : last]
+        if not b"".join(block).strip():
+            raise CheckError(f"`{place}` holds only blank lines")
+        marks = {"first": _digest(block[:1]), "last": _digest(block[-1:]), "all": _digest(block)}
+        return {"path": path, "start": first, "end": last, **marks}
+
+    def _lines(self, path: str) -> list[bytes]:
+        full = os.path.join(self._root, path)
+        if not inside(self._root, full):
+            raise CheckError(f"{path} is outside the root")
+        if not os.path.isfile(full):
+            raise CheckError(f"{path} is not there")
+        if self._readable.find(b"./" + os.fsencode(path)) < 0:
+            raise CheckError(f"{path} is ignored by git")
+        return read_bytes(full).removeprefix(BOM.encode()).removesuffix(b"\n").split(b"\n")
+
+    def check(self, item: Item) -> Verdict:
+        """Whether an item still holds. Lines that only moved within their file do."""
+        return self._check_search(item) if "search" in item else self._check_lines(item)
+
+    def _check_search(self, item: Item) -> Verdict:
+        query, then = self._queries[item["search"]], item["files"]
+        found = self._found.evidence(query, ceiling=0)
+        if not found.files_in_scope or (found.rejection and query.declared != "fixed"):
+            return Verdict(change=f"`{item['search']}` can no longer search anything")
+        now, places = self._matches(query)
+        changes = [
+            f"{'no longer matches' if name not in now else 'matches other lines' if name in then else 'now matches'} in {name}"
+            for name in sorted({*then, *now})
+            if then.get(name) != now.get(name)
+        ]
+        more = (
+            f", and differs in {counted(len(changes) - 3, 'more file')}" if len(changes) > 3 else ""
+        )
+        return (
+            Verdict(change=f"`{item['search']}` {', '.join(changes[:3])}{more}")
+            if changes
+            else Verdict(places)
+        )
+
+    def _check_lines(self, item: Item) -> Verdict:
+        path, start, length = item["path"], item["start"], item["end"] - item["start"] + 1
+        try:
+            lines = self._lines(path)
+        except CheckError as error:
+            return Verdict(change=str(error))
+        # The nearest place first: most often that is where they were.
+        for at in sorted(range(len(lines) - length + 1), key=lambda at: abs(at + 1 - start)):
+            ends = (_digest([lines[at]]), _digest([lines[at + length - 1]]))
+            if (
+                ends == (item["first"], item["last"])
+                and _digest(lines[at : at + length]) == item["all"]
+            ):
+                return Verdict([f"{path}:{at + 1}-{at + length}"])
+        return Verdict(change=f"lines {start}-{item['end']} of {path} changed")

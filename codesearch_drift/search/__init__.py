@@ -1,0 +1,1 @@
+"""Searching under the contract: literal unless a regex is meant, and bounded output."""

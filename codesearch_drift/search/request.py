@@ -1,0 +1,96 @@
+"""Checking a search's arguments, and turning them into a tree and queries."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from codesearch_drift import process, queries
+from codesearch_drift.config import Settings
+from codesearch_drift.engine import ripgrep
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.errors import CheckError
+from codesearch_drift.model import Query, Scope
+from codesearch_drift.pattern import globs
+from codesearch_drift.search import answers
+from codesearch_drift.search.answers import MAX_CONTEXT, MAX_RESULTS, Answer
+from codesearch_drift.text import Source, clip, inside
+
+# Whatever the setting, the totals of this many patterns still fit a reply.
+MAX_PATTERNS = 20
+
+
+def run(
+    root: str,
+    wanted: Sequence[Query | Answer],
+    settings: Settings,
+    *,
+    path: str = "",
+    file_type: str = "",
+    most: int = 100,
+    context: int = 0,
+) -> list[Answer]:
+    """An answer for each query. One that is already an answer, a refusal, keeps its place."""
+    limit = min(settings.max_patterns, MAX_PATTERNS)
+    if not wanted:
+        raise CheckError("no pattern was given")
+    if len(wanted) > limit:
+        raise CheckError(
+            f"{len(wanted)} patterns is over the limit of {limit}; split them into several calls"
+        )
+    if not 1 <= most <= MAX_RESULTS:
+        raise CheckError(f"the number of results must be from 1 to {MAX_RESULTS:,}")
+    if not 0 <= context <= MAX_CONTEXT:
+        raise CheckError(f"the lines of context must be from 0 to {MAX_CONTEXT}")
+    tree = _tree(root, path, file_type, settings)
+    good = [each for each in wanted if isinstance(each, Query)]
+    found = iter(answers.answer(tree, good, settings, most=most, context=context))
+    return [each if isinstance(each, Answer) else next(found) for each in wanted]
+
+
+def query(pattern: str, *, regex: bool, case_sensitive: bool, expect: int | None) -> Query | Answer:
+    """A pattern as it stands, with no query-file syntax; or the answer that refuses it."""
+    try:
+        queries.check_pattern(pattern)
+    except CheckError as error:
+        return Answer(pattern, regex, str(error))
+    flags = () if case_sensitive else ("-i",)
+    source = Source("<pattern>", pattern, editable=False)
+    return Query(
+        pattern, "rust" if regex else "fixed", flags, Scope(), expect, source, (0, len(pattern)), 0
+    )
+
+
+def _tree(root: str, path: str, file_type: str, settings: Settings) -> Tree:
+    top = os.path.realpath(root)
+    if not os.path.isdir(top):
+        raise CheckError(f"{root}: not a folder")
+    target, shown = os.path.join(top, path), clip(path, 200)
+    if "\0" in path + file_type or not inside(top, target):
+        raise CheckError(f"the path `{shown}` is outside the root")
+    relative = os.path.relpath(os.path.realpath(target), top)
+    if os.path.exists(target):
+        glob = globs.literal(relative)
+    elif any(char in path for char in "*?[{"):
+        glob = os.path.relpath(target, top)
+    else:
+        raise CheckError(f"the path `{shown}` does not exist")
+    flags = [f"--type={file_type}"] * bool(file_type)
+    # A hidden folder is searched when it is asked for; an ignored one never.
+    if relative != "." and "/." in f"/{relative}":
+        flags += ["--hidden", "--glob=!.git"]
+    try:
+        tree = Tree(
+            root, scope=Scope((glob,) * (relative != "."), settings.exclude), walk_flags=flags
+        )
+    except process.Failed as failure:
+        if "unrecognized file type" not in failure.stderr:
+            raise
+        raise CheckError(
+            f"{clip(ripgrep.reason(failure.stderr), 200)}; see `rg --type-list`"
+        ) from failure
+    if not tree.files:
+        raise CheckError(
+            f"nothing to search in `{shown or root}`: no such files, or all are ignored"
+        )
+    return tree
