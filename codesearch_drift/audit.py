@@ -49,7 +49,7 @@ def audit(
     tree = Tree(root, without=files, scope=Scope((), settings.exclude))
     if not tree.files:
         raise CheckError(
-            f"{root}: nothing to search. Query files, hidden, ignored and excluded files are left out"
+            f"{root}: nothing to search; hidden, ignored, excluded and query files are left out"
         )
     measurement = Measurement(tree, queries, cache=cache, progress=progress)
 

@@ -23,7 +23,7 @@ def _checks(kind: str) -> list[Callable[..., Iterable[Finding]]]:
 
 def query_findings(query: Query, evidence: Evidence, settings: Settings) -> tuple[Finding, ...]:
     """What the rules say of a query. One that cannot run gets no other finding."""
-    found = []
+    found: list[Finding] = []
     for check in _checks("check_query"):
         found += check(query, evidence, settings)
         if found and found[0].rule == "SYNTAX":

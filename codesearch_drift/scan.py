@@ -11,7 +11,6 @@ from codesearch_drift import check, rules, suppress
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.engine.workspace import Workspace
-from codesearch_drift.errors import CheckError
 from codesearch_drift.model import NotChecked, Report, Result
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.progress import Progress
@@ -33,8 +32,9 @@ def scan(paths: Sequence[str], settings: Settings, progress: Progress) -> Report
     files: dict[Source, list[int]] = {}
     jobs: list[tuple[Command, Workspace]] = []
     for candidate in discover.candidates(paths, settings.exclude):
-        opened = _open(candidate, report)
-        if opened is None:
+        opened = _open(candidate)
+        if isinstance(opened, str):
+            report.not_checked += [NotChecked(candidate.path, 1, opened)] * bool(opened)
             continue
         source, host = opened
         files[source] = []
@@ -74,30 +74,22 @@ def _place(result: Result) -> int:
     return result.span[0]
 
 
-def _open(candidate: Candidate, report: Report) -> tuple[Source, hosts.Host] | None:
-    """A file of a kind that we read. One that may hold a search and cannot be read is reported."""
+def _open(candidate: Candidate) -> tuple[Source, hosts.Host] | str:
+    """A file of a kind that we read; else why it is not checked, or "" if it holds no search."""
     path = candidate.path
-
-    def skip(reason: str) -> None:
-        report.not_checked.append(NotChecked(path, 1, reason))
-
     if not inside(candidate.root, path) or not os.path.isfile(path):
-        return skip("it is not a plain file inside the root")
-    try:
-        with open(path, "rb") as file:
-            host = hosts.host_of(path, file.read(_HEAD_BYTES).decode(errors="replace"))
-    except OSError as error:
-        raise CheckError(f"{path}: cannot read: {error.strerror}") from error
+        return "it is not a plain file inside the root"
+    host = hosts.host_of(path, read_bytes(path, head=_HEAD_BYTES).decode(errors="replace"))
     if host is None and not candidate.named:
-        return None
+        return ""
     if os.path.getsize(path) > MAX_FILE_BYTES:
-        return skip(f"it is larger than {MAX_FILE_BYTES:,} bytes") if host else None
+        return f"it is larger than {MAX_FILE_BYTES:,} bytes" if host else ""
     text = read_bytes(path).decode(errors="surrogateescape")
     if host is None:
-        return skip("scan does not read this kind of file") if runs_a_search(text) else None
+        return "scan does not read this kind of file" if runs_a_search(text) else ""
     if "\0" in text[:_HEAD_BYTES]:
-        return skip("it is not UTF-8 text; if it is UTF-16, save it as UTF-8")
-    return (Source(path, text), host) if re.search(discover.WORTH_READING, text) else None
+        return "it is not UTF-8 text; if it is UTF-16, save it as UTF-8"
+    return (Source(path, text), host) if re.search(discover.WORTH_READING, text) else ""
 
 
 def survives(source: Source, results: Sequence[Result]) -> bool:

@@ -49,11 +49,11 @@ class Source:
         return starts[row], end
 
 
-def read_bytes(path: str) -> bytes:
-    """A whole file, or stdin for `-`, up to the size limit."""
+def read_bytes(path: str, *, head: int = 0) -> bytes:
+    """A whole file, or stdin for `-`, up to the size limit; or only its `head`."""
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(head or MAX_FILE_BYTES + 1)
     except OSError as error:
         raise CheckError(f"{path}: cannot read: {error.strerror}") from error
     if len(data) > MAX_FILE_BYTES:

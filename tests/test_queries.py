@@ -11,8 +11,10 @@ from codesearch_drift.queries import from_argument
 
 @pytest.mark.parametrize(
     "line",
-    ['"use strict"', "->next", "--force", "sed -i", "path:", "-F", "f:src", "-F -i", "a  b"]
-    + ["a f:b c", '"a f:b"', "path::join x", "it expect:true", "'"],
+    [
+        *('"use strict"', "->next", "--force", "sed -i", "path:", "-F", "f:src", "-F -i", "a  b"),
+        *("a f:b c", '"a f:b"', "path::join x", "it expect:true", "'"),
+    ],
 )
 def test_a_line_without_words_or_with_nothing_else_is_the_pattern(line):
     query = from_argument(f"\t {line}\u3000")

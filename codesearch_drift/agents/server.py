@@ -16,7 +16,7 @@ from codesearch_drift.notes import book, listing
 from codesearch_drift.search import reply, request
 from codesearch_drift.text import clip, printable
 
-_SEARCH = """Search the text of this project's files. Patterns are literal text unless regex is true.
+_SEARCH = """Search the text of this project's files. Patterns are literal unless regex is true.
 
 Send all the patterns that you need in ONE call, as a list of up to {limit}: together they cost
 about as much as one. Each gets its true total and its lines as path:line:text, and is told when
@@ -92,7 +92,8 @@ def build(root: str, settings: Settings) -> MCPServer:
     ) -> str:
         searches, places = ([x] if isinstance(x, str) else x or [] for x in (search, lines))
         with _as_tool_errors():
-            return f"Kept as note {book.add(root, claim, searches, places, confidence, settings, by='agent')}."
+            number = book.add(root, claim, searches, places, confidence, settings, by="agent")
+        return f"Kept as note {number}."
 
     @server.tool(description=_RECALL, annotations=reads, structured_output=False)
     def recall(

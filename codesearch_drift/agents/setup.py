@@ -153,7 +153,9 @@ def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> No
     changed = False
     for event, matcher in HOSTS[name].events.items():
         groups = hooks.get(event, [])
-        kept = [rest for group in [] + groups if (rest := _without_ours(group)) is not None]
+        if not isinstance(groups, list):
+            raise TypeError(event)
+        kept = [rest for group in groups if (rest := _without_ours(group)) is not None]
         if (kept == groups) == (program is None):
             continue
         changed = True

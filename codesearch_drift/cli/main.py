@@ -108,8 +108,8 @@ def run(arguments: list[str]) -> int:
     except _Interrupted as interrupt:
         return 128 + int(interrupt.args[0])
     except click.ClickException as error:
-        error.message = printable(error.message)
-        error.show()
+        error.show(shown := io.StringIO())
+        click.echo("\n".join(map(printable, shown.getvalue().splitlines())), err=True)
     except (CheckError, OSError) as error:
         _complain(str(error))
     except MemoryError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import NamedTuple
 
 from codesearch_drift.engine import passages, plain, ripgrep
@@ -74,9 +75,7 @@ class Measurement:
 
         from codesearch_drift.engine import sieve, tables
 
-        count = sieve.count
-        if cache:
-            from codesearch_drift.engine.index import count  # type: ignore[no-redef]
+        count = import_module(f"{__package__}.index").count if cache else sieve.count
         size = len(self.tree.files)
         masks = {
             scope: tables.mask(self.tree.scoped(scope), size) for scope in {s for _, s in tasks}

@@ -60,8 +60,9 @@ class Chooser:
         root = os.fsencode(self._tree.root) + b"/"
         sizes = {}
         for file in self._files[::stride]:
+            path = root + self._tree.files[file]
             with suppress(OSError):
-                sizes[path] = os.stat(path := root + self._tree.files[file]).st_size
+                sizes[path] = os.stat(path).st_size
         total = sum(sizes.values())
         step, spot, pieces = max(total // _SPOTS, _SPOT_BYTES), 0, []
         for path, size in sizes.items():
@@ -118,7 +119,7 @@ class Chooser:
 
 @contextmanager
 def as_arguments(needles: Iterable[Needles], folder: str) -> Iterator[list[str]]:
-    """ripgrep arguments that find them all. ripgrep folds the case, so it folds as it will later."""
+    """ripgrep arguments that find them all. Only ripgrep knows how ripgrep folds case."""
     lines = {
         f"(?i:{escape(text, 'rust')})" if group.fold else escape(text, "rust")
         for group in needles

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codesearch_drift import mention, process
 from codesearch_drift.engine import programs, ripgrep
 from codesearch_drift.engine.workspace import Kind, Workspace
-from codesearch_drift.errors import TimeLimit
+from codesearch_drift.errors import CheckError, TimeLimit
 from codesearch_drift.model import MAX_EXAMPLES, Effect, Example
 from codesearch_drift.pattern.tokens import surely_valid
 from codesearch_drift.shell.words import Word
@@ -95,7 +95,7 @@ class Probe:
         argv = [git or "git", *programs.GIT_SAFELY, "check-ignore", "--no-index", "--"]
         try:
             return bool(process.run([*argv, word.value, word.value.rstrip("/") + "/"], run))
-        except process.CheckError:
+        except CheckError:
             return False
 
     def tracked(self, name: bytes) -> bool:

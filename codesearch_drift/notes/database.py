@@ -63,7 +63,7 @@ def _transaction(path: str) -> Iterator[sqlite3.Connection]:
                     database.execute(statement)
             elif version != VERSION:
                 raise CheckError(
-                    f"{path}: has format version {version}, and this release reads version {VERSION}"
+                    f"{path}: has format version {version}; this release reads version {VERSION}"
                 )
             yield database
             database.execute("COMMIT")

@@ -116,11 +116,9 @@ class Witness:
         if not found.files_in_scope or (found.rejection and query.declared != "fixed"):
             return Verdict(change=f"`{item['search']}` can no longer search anything")
         now, places = self._matches(query)
-        changes = [
-            f"{'no longer matches' if name not in now else 'matches other lines' if name in then else 'now matches'} in {name}"
-            for name in sorted({*then, *now})
-            if then.get(name) != now.get(name)
-        ]
+        new = dict.fromkeys(now, "now matches") | dict.fromkeys(then, "no longer matches")
+        new |= dict.fromkeys(now.keys() & then.keys(), "matches other lines")
+        changes = [f"{new[n]} in {n}" for n in sorted(new) if then.get(n) != now.get(n)]
         more = (
             f", and differs in {counted(len(changes) - 3, 'more file')}" if len(changes) > 3 else ""
         )

@@ -27,6 +27,9 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
     fields = "".join(token.text for token in tokens).split(bar)
     if not all(re.search(r"\w|[^\s\\.*+^$]{2}", re.sub(r"\\\w|\[.*?\]", "", f)) for f in fields):
         return []
+    # `^KEY=a|b` is one record.
+    if re.match(r"\^\w+=.", fields[0]) and not any(re.search("[=^]", f) for f in fields[1:]):
+        return []
     padded = re.compile(r"(?:\s|\\s|\[\[:space:\]\])[*+]?")
     if bars and all(padded.match(field) for field in fields[1:]):
         return []

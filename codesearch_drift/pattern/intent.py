@@ -73,6 +73,9 @@ def wordy_set(token: Token) -> bool:
         return False
     if re.search(r"a-[fz]|A-[FZ]", body) or len(set(body.lower())) < len(set(body)):
         return False
+    if set(body) <= set("MADRCUT"):
+        # The letters of `git status`.
+        return False
     letters = re.sub(r"\W", "", body).lower()
     pronounceable = re.search("[aeiouy]", letters) and not re.search(
         "[^aeiouy]{4}|[aeiou]{3}", letters

@@ -65,7 +65,11 @@ def _armed_by_backslash(pattern: str, tokens: Tokens) -> Mismatch | None:
         or (first and is_word(tokens[first - 1]) and _arguments(tokens[first + 1 : last]))
         for token in (tokens[first], tokens[last])
     ]
-    pluses = [t for b, t, a in neighbours(tokens) if t.text == r"\+" and r"\+" in (b.text, a.text)]
+    pluses = [
+        t
+        for b, t, a in neighbours(tokens)
+        if t.text == r"\+" and (b.kind == "repeat" or r"\+" in (b.text, a.text))
+    ]
     if not (armed := called or [token for token in pluses if token.kind == "repeat"]):
         return None
     does = "make a group" if called else "repeats the item before"
@@ -85,7 +89,7 @@ def _arguments(tokens: Tokens) -> bool:
 
 def _reads_as_extended(pattern: str) -> bool:
     """Whether -E would leave every other part meaning what it was meant to."""
-    basic, extended = tokenize(pattern, "basic"), tokenize(pattern, "extended")
+    basic = tokenize(pattern, "basic")
     loose = [token for token in unbalanced(pattern, "extended") if token.text != "?"]
     uses_basic = any(t.kind in ("or", "backref") or t.text[:2] in (r"\{", r"\?") for t in basic)
     working_groups = sum(t.kind == "open" for t in basic) > len(idle_groups(basic))
@@ -127,7 +131,7 @@ def _needs_more(
     )
     extended = dialect == "extended" or (bare and _reads_as_extended(pattern))
     meant: tuple[str, Dialect] | None
-    if any(token.text == r"\n" for token in escapes):
+    if any(token.text in (r"\n", r"\x") for token in escapes):
         meant = None
     elif extended:
         meant = (pattern, "perl") if perl else (portable, "extended")

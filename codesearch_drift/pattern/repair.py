@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codesearch_drift.model import Dialect
 from codesearch_drift.pattern.intent import deliberate, intent
 from codesearch_drift.pattern.rewrite import as_text, replace, unbalanced
-from codesearch_drift.pattern.tokens import OPERATORS, Token, tokenize
+from codesearch_drift.pattern.tokens import OPERATORS, Token, neighbours, tokenize
 
 
 class Cure(NamedTuple):
@@ -43,6 +43,7 @@ def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
     if dialect == "basic" and loose and all(t.text[0] == "\\" and t.text[1:] for t in loose):
         # The backslashes were meant to make plain brackets, as they do everywhere else.
         brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}")]
+        brackets += [t for b, t, _ in neighbours(tokens) if t.text == r"\+" and b.kind == "repeat"]
         return loose[0], [Cure(as_text(pattern, brackets, dialect), dialect)]
     if dialect == "rust" and not loose:
         if perl := next(filter(needs_perl, tokens), None):
@@ -55,7 +56,9 @@ def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
     cause = culprits[0] if culprits else None
     escaped = as_text(pattern, culprits, dialect)
     as_regex = [Cure(escaped, dialect)] if culprits and not unbalanced(escaped, dialect) else []
-    if any(token.kind == "open" and _opens_alternatives(pattern, token) for token in loose):
+    if "\\\\" in pattern or any(
+        token.kind == "open" and _opens_alternatives(pattern, token) for token in loose
+    ):
         return cause, []
     if any(token not in culprits for token in deliberate(tokens)):
         return cause, as_regex

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
@@ -65,13 +66,17 @@ def empty_alternatives(tokens: Tokens) -> Iterator[Sign]:
     parts = branches(tokens)
     empty = [at for at, p in enumerate(parts) if [t.kind for t in p] in ([], ["start"], ["end"])]
     if empty and len(parts) > 1:
-        bars = [token for token in tokens if token.kind == "or"]
-        # In `a||b|c` only the doubled bar is text.
-        doubled = [
-            t for b, t, a in neighbours(tokens) if t.kind == "or" and "or" in (b.kind, a.kind)
-        ]
+        ends = list(accumulate(len(part) + 1 for part in parts))
+        bars = [tokens[end - 1] for end in ends[:-1]]
+        # Only the bars that make it are text: in `a||b|c` the third still means "or".
+        text: list[Token] = []
+        for at in empty:
+            if at and parts[at] and parts[at][0].kind == "start":
+                text += parts[at]
+            else:
+                text += bars[max(at - 1, 0) : at + (not (at and parts[at]))]
         message = f'`{bars[0].text}` means "or", and one side of it matches every line'
-        yield Sign("bar", doubled or bars, message)
+        yield Sign("bar", list(dict.fromkeys(text)), message)
 
 
 def _sets(tokens: Tokens) -> Iterator[Sign]:

@@ -221,6 +221,4 @@ def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
     reader = re.match(r"\|\s*(wc|grep|head|tail|cut|awk|sed|sort|xargs)\b", command.around.after)
     for option in command.named("--quiet") if reader and command.around.output == "piped" else ():
         message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
-        yield _finding(
-            command, option.spelled, message, [correct.drop_option(command, option)], fatal=False
-        )
+        yield _finding(command, option.spelled, message, fatal=False)

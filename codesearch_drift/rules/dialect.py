@@ -25,7 +25,7 @@ from collections.abc import Iterator
 
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
-from codesearch_drift.model import Evidence, Finding, Query
+from codesearch_drift.model import Dialect, Evidence, Finding, Query
 from codesearch_drift.pattern import foreign, mismatch
 from codesearch_drift.pattern.intent import deliberate
 from codesearch_drift.pattern.rewrite import replace
@@ -123,7 +123,7 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
 
 def _escaped_in_source(finding: Finding, command: Command) -> bool:
     text = command.origin.source.text[slice(*(finding.span or (0, 0)))]
-    return command.dialect == "basic" and text == r"\|"
+    return command.dialect == "basic" and text == r"\|" and "(" not in command.text
 
 
 def _bar_escaped_for_table(pattern: Pattern) -> Finding | None:
@@ -138,8 +138,8 @@ def _bar_escaped_for_table(pattern: Pattern) -> Finding | None:
 
 def _regex_under_fixed(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     command, text = pattern.command, pattern.text
-    regex = "rust" if command.tool == "rg" else "basic" if r"\|" in text else "extended"
-    tokens = tokenize(text, regex)  # type: ignore[arg-type]
+    regex: Dialect = "rust" if command.tool == "rg" else "basic" if r"\|" in text else "extended"
+    tokens = tokenize(text, regex)
     marks = deliberate(tokens) or (foreign.extended_operators(text) if "|" in text else [])
     if (
         not marks
@@ -152,7 +152,7 @@ def _regex_under_fixed(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     if written and written.lines:
         return
     message = f"-F makes `{marks[0].text}` plain text, though the pattern reads as a regex"
-    meant = pattern.instead(text, regex)  # type: ignore[arg-type]
+    meant = pattern.instead(text, regex)
     found = pattern.finding(probe, "DIALECT", message, marks[0], meant, "warning")
     # A guard is meant to find nothing, and a search for a regex's own text is fair.
     confirmed = found.effect and found.effect.missed and len(re.findall(r"\w", text)) > 2

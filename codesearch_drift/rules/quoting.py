@@ -69,7 +69,7 @@ def _make(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
 
 
 def _lost(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
-    """Outside quotes the shell removes a backslash, even before a character of no interest to it."""
+    """Outside quotes the shell removes a backslash, whatever follows it."""
     if pattern.command.dialect == "fixed":
         return
     quoting = pattern.word.quoting
@@ -79,8 +79,9 @@ def _lost(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         return
     meant = pattern.instead(replace(pattern.text, ((t, "\\" + t.text) for t in lost)))
     letter = next(filter(is_word, lost), None)
-    message = f"outside quotes the shell turns `\\{(letter or lost[0]).text}` into plain `{(letter or lost[0]).text}`"
-    found = pattern.finding(probe, "QUOTING", message, letter or lost[0], meant)
+    token = letter or lost[0]
+    message = f"outside quotes the shell turns `\\{token.text}` into plain `{token.text}`"
+    found = pattern.finding(probe, "QUOTING", message, token, meant)
     if letter is None:
         found = found._replace(
             severity="warning" if found.effect and found.effect.stray else "note"

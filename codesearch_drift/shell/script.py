@@ -105,7 +105,8 @@ class _Finder:
         in_text = any(kind in _TEXT for kind in kinds)
         if holder is None and not (self.loose and self.syntax.has_error):
             if not in_text and "variable_assignment" not in kinds:
-                raise Unreadable("the shell around it could not be parsed")
+                # Run on from an earlier line, it may have become a redirection's target.
+                yield from self.line_alone(offset)
         elif holder is not None and holder.type == "heredoc_body":
             if not (self.loose and self.syntax.has_error):
                 raise Unreadable("it is inside a here-document")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from codesearch_drift.text import UNKNOWN
@@ -256,7 +257,7 @@ def _braces(word: Word) -> list[Word]:
         start, end = found.span()
         commas = [start, *(at for at in range(start, end) if bare[at] == ","), end - 1]
         head, tail = current.part(0, start), current.part(end)
-        items = (current.part(a + 1, b) for a, b in zip(commas, commas[1:], strict=False))
+        items = (current.part(a + 1, b) for a, b in pairwise(commas))
         waiting += reversed([head.joined(item).joined(tail) for item in items])
         if len(done) + len(waiting) > _MAX_BRACE_WORDS or "{" in bare[:start]:
             raise Unreadable("its braces are too involved")
@@ -273,9 +274,14 @@ def _fields(word: Word, text: str) -> list[Word]:
     return [word.part(*field.span()) for field in fields]
 
 
+def in_double_quotes(value: str) -> str:
+    """The text between double quotes that the shell decodes to this value."""
+    return re.sub(r'[`"]|\$(?=[\w({\[@*#?$!-])|\\(?=[$`"\\\n]|\Z)', r"\\\g<0>", value)
+
+
 def quote(value: str, *, double: bool = False) -> str:
     """A word that the shell decodes to exactly this value."""
-    escaped = re.sub(r'[`"]|\$(?=[\w({\[@*#?$-])|\\(?=[$`"\\\n]|\Z)', r"\\\g<0>", value)
+    escaped = in_double_quotes(value)
     if ("'" in value or (double and escaped == value)) and "!" not in value:
         return f'"{escaped}"'
     return "'" + value.replace("'", "'\\''") + "'"

@@ -18,6 +18,7 @@ _WRAPPERS = {
     "exec": ("a", 0),
     "nice": ("n", 0),
     "nohup": ("", 0),
+    "run": ("", 0),
     "stdbuf": ("ioe", 0),
     "sudo": ("ugCDhpRTU", 0),
     "time": ("fo", 0),

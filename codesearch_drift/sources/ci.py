@@ -24,6 +24,7 @@ _TEMPLATE = r"(?s)\$\{\{.*?\}\}|\$\[\[.*?\]\]|\{\{ .*? \}\}|<< .*? >>"
 
 def snippets(file: Excerpt) -> Iterator[Snippet | Skipped]:
     """Each scalar is read once, however many aliases point at it."""
+    waiting: list[tuple[Any, str, dict[str, Any]]]
     try:
         waiting = [(node, "", {}) for node in yaml_tree.load(file.text)]
     except (yaml.YAMLError, Unreadable, UnicodeError) as error:

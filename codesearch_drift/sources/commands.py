@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from codesearch_drift import queries
 from codesearch_drift.errors import CheckError
@@ -11,13 +12,16 @@ from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.model import Dialect
 from codesearch_drift.shell.script import Call, Skipped, calls
 from codesearch_drift.shell.surroundings import Surroundings
-from codesearch_drift.shell.words import BARE, Word
-from codesearch_drift.sources.snippet import Snippet, runs_a_search
+from codesearch_drift.shell.words import BARE, DOUBLE, SINGLE, Word
+from codesearch_drift.sources.snippet import Snippet
 from codesearch_drift.text import Source
 from codesearch_drift.tools.command import Command, Option, Origin
 from codesearch_drift.tools.parse import parse
 
-_RUNS_ELSEWHERE = ("ssh", "docker", "podman", "kubectl", "adb", "eval", "watch", "parallel", "su")
+_ONLY_NAMES_IT = (
+    r"echo|printf|log\w*|print\w*|say|warn\w*|info|die|err\w*|fail|alias|which|type|hash|man"
+)
+_COUNTER_EXAMPLE = r"(?i)#\W*(?:wrong|bad|incorrect|broken|don't|do not|never)\b|❌|✗"
 _PYGREP_FLAGS = {
     "-i": "--ignore-case",
     "--ignore-case": "--ignore-case",
@@ -54,13 +58,34 @@ def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped |
         return Skipped(offset, f"`{words[0].value}` is a function of this script")
     command = parse(words, script, call.around, origin)
     if command is not None:
+        if origin.kind == "document" and _shown_as_wrong(script.text, words[0].start):
+            return Skipped(offset, "it is shown as a mistake")
         synopsis = origin.kind == "document" and any(map(_stands_for_more, words))
         return Skipped(offset, "it is a synopsis, not a search") if synopsis else command
-    if call.inner.name in _RUNS_ELSEWHERE and runs_a_search(text):
+    if not re.fullmatch(_ONLY_NAMES_IT, call.inner.name) and _passes_on_a_search(words):
         return Skipped(offset, f"it runs through {call.inner.name}")
     if not words[0].known and re.match(r"\S*GREP", text):
         return Skipped(offset, "the program is named by a variable")
     return None
+
+
+def _passes_on_a_search(words: list[Word]) -> bool:
+    """As `ssh host grep -q a b` and `eval "grep -q a b"` do."""
+    for word, after in pairwise([*words[1:], Word.given("")]):
+        named = word.value in ("grep", "egrep", "rg") and (
+            after.value[:1] == "-" or after.quoting[:1] in (SINGLE, DOUBLE)
+        )
+        if named or re.search(r"(?:^|[|;&(]) *(?:e?grep|rg) +[-'\"]", word.value):
+            return True
+    return False
+
+
+def _shown_as_wrong(text: str, at: int) -> bool:
+    """Whether a comment on the command's line, or alone on the line above, calls it a mistake."""
+    *_, above, line = ["", "", *text[max(at - 500, 0) : at].split("\n")]
+    line += text[at : at + 500].partition("\n")[0]
+    comments = [above] * above.lstrip().startswith("#") + re.findall(r"\s#\s.*", line)
+    return any(re.match(_COUNTER_EXAMPLE, each.strip().replace("# ❌", "❌")) for each in comments)
 
 
 def _stands_for_more(word: Word) -> bool:
@@ -73,7 +98,7 @@ def without_shell(
     tool: str,
     pattern: Word,
     dialect: Dialect,
-    options: list[tuple[str, str | None]],
+    options: Sequence[tuple[str, str | None]],
     script: Excerpt,
     origin: Origin,
 ) -> Command:

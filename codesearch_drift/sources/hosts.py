@@ -31,9 +31,7 @@ _HOSTS = (
         ("markdown", "md"),
         "markdown",
     ),
-    Host(
-        r".*\.(?:sh|bash|zsh|ksh|bats)(?:\.in)?|\.(?:envrc|(?:ba|z)shrc|(?:bash_)?profile)", (), ""
-    ),
+    Host(r".*\.(?:sh|bash|zsh|ksh|bats)|\.(?:envrc|(?:ba|z)shrc|(?:bash_)?profile)", (), ""),
     Host(r".*\.ya?ml", ("yaml", "yml"), "ci"),
     Host(
         r"(?:gnu)?makefile(?:\.(?!pl$|py$|ps1$).*)?|.*\.(?:mk|mak|make)|kbuild",
@@ -42,7 +40,7 @@ _HOSTS = (
     ),
     Host(r"\.?justfile|.*\.just", ("just", "justfile"), "just"),
     Host(r"(?:.*\.)?(?:docker|container)file(?:[.-].*)?", ("docker", "dockerfile"), "docker"),
-    Host(r"package\.json", (), "json_text"),
+    Host(r"(?:package|hooks|settings(?:\.local)?)\.json", ("json",), "json_text"),
 )
 _SCRIPT = _HOSTS[1]
 _SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b"
@@ -56,7 +54,7 @@ _MAX_NESTED_HOSTS = 2
 
 def host_of(path: str, head: str) -> Host | None:
     """A file's kind, by its name or else by the shebang in its first characters."""
-    name = os.path.basename(path).lower()
+    name = re.sub(r"\.(?:in|tmpl|tpl|template|j2)$", "", os.path.basename(path).lower())
     named = next((host for host in _HOSTS if re.fullmatch(host.names, name)), None)
     return named or (_SCRIPT if re.match(_SHEBANG, head) or "/.husky/" in f"/{path}" else None)
 

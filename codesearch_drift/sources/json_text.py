@@ -1,4 +1,4 @@
-"""JSON strings with their places, and the scripts of package.json."""
+"""JSON strings with their places, and the commands in package.json and in agents' hooks."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
-from codesearch_drift.sources.snippet import Snippet, mentions
+from codesearch_drift.shell.surroundings import Surroundings
+from codesearch_drift.sources.snippet import Snippet, mentions, runs_a_search
 
 STRING = r'"(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9A-Fa-f]{4})*+"'
 _ESCAPE = r"\\u[Dd][89ABab]..\\u[Dd][C-Fc-f]..|\\u....|\\."
@@ -21,20 +22,23 @@ def json_string(text: Excerpt, start: int, end: int) -> Excerpt:
 
 
 def snippets(file: Excerpt) -> Iterator[Snippet | Skipped]:
-    """The values of the top-level `scripts` object."""
+    """The values of the top-level `scripts` object, and of any key named `command`."""
     try:
         json.loads(file.text)
     except (ValueError, RecursionError) as error:
         at = min(getattr(error, "pos", 0), len(file.text) - 1)
-        yield Skipped(file.starts[at], f"not valid JSON: {getattr(error, 'msg', 'too deep')}")
+        if runs_a_search(file.text):
+            yield Skipped(file.starts[at], f"not valid JSON: {getattr(error, 'msg', 'too deep')}")
         return
-    depth, section = 0, ""
+    depth, section, key = 0, "", ""
     for token in re.finditer(rf"({STRING})(\s*:)?|[\[\]{{}}]", file.text):
         if not token[1]:
-            depth += 1 if token[0] in "[{" else -1
-        elif token[2] and depth == 1:
-            section = json.loads(token[1])
-        elif not token[2] and depth == 2 and section == "scripts":
+            depth, key = depth + (1 if token[0] in "[{" else -1), ""
+        elif token[2]:
+            key = json.loads(token[1])
+            section = key if depth == 1 else section
+        elif key == "command" or (depth == 2 and section == "scripts"):
             script = json_string(file, *token.span(1))
             if mentions(script.text):
-                yield Snippet(script)
+                # A hook runs in whichever project uses it.
+                yield Snippet(script, Surroundings(folder="." if section == "scripts" else None))

@@ -12,6 +12,7 @@ from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
 from codesearch_drift.sources.snippet import Snippet, mentions
+from codesearch_drift.text import UNKNOWN
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "shell-script", "ksh")
 _SESSIONS = ("console", "shell-session", "shellsession", "sh-session", "terminal")
@@ -67,6 +68,7 @@ def _code(block: Excerpt, language: str) -> Iterator[Snippet | tuple[str, Excerp
         return
     for pasted in re.finditer(_PASTED, block.text):
         yield Snippet(block.slice(*pasted.span(1)), kind="pasted")
+    block = block.sub(r"\$?\{\{[^{}\n]*\}\}", UNKNOWN)
     around = Surroundings(shell="zsh" if language == "zsh" else "sh")
     prompted = list(re.finditer(_PROMPTED, block.text))
     if language in _SHELLS and not prompted:

@@ -29,7 +29,7 @@ class Misuse(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a transcript recorded of a search. `never run` means that the shell stopped at a glob."""
+    """What a transcript recorded of a search. `never run`: the shell stopped at a glob."""
 
     kind: Literal[
         "found",

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 
 from codesearch_drift import queries
 from codesearch_drift.model import Dialect, Edit, Fix
 from codesearch_drift.pattern.rewrite import escape
-from codesearch_drift.shell.words import BARE, BARE_VARIABLE, VARIABLE, Word, quote
+from codesearch_drift.shell.words import (
+    BARE,
+    BARE_VARIABLE,
+    DOUBLE,
+    DOUBLE_ESCAPED,
+    SINGLE,
+    VARIABLE,
+    Word,
+    in_double_quotes,
+    quote,
+)
 from codesearch_drift.text import edited
 from codesearch_drift.tools import options
 from codesearch_drift.tools.command import Command, Option, Reading
@@ -33,13 +44,36 @@ def to_reading(command: Command, reading: Reading, *, safe: bool) -> Fix:
         return _field(command, reading, safe)
     edits = [*_dialect_edits(command, reading.dialect)]
     edits += [add_flag(command, flag[1:]) for flag in reading.flags]
-    whole = True
     for word, pattern in zip(command.patterns, reading.patterns, strict=True):
-        if pattern != word.value:
-            edits.append(respell(command, word, pattern))
-            whole = whole and not from_variable(command, word)
-    fix = from_edits(command, edits, safe=safe)
-    return fix if whole else Fix(fix.text)
+        if pattern == word.value:
+            continue
+        edit = (
+            _within(word, pattern)
+            if from_variable(command, word)
+            else respell(command, word, pattern)
+        )
+        if edit is None or from_variable(
+            command, word.part(0, 0)._replace(start=edit.start, end=edit.end)
+        ):
+            # The text to change is a variable's value, which is set somewhere else.
+            return Fix(f"use the pattern {quote(pattern)}")
+        edits.append(edit)
+    return from_edits(command, edits, safe=safe)
+
+
+def _within(word: Word, value: str) -> Edit | None:
+    """Change only the part of a word that differs, if that lies within one pair of quotes."""
+    old = word.value
+    head = min(len(os.path.commonprefix([old, value])), len(old) - 1)
+    room = min(len(old) - head - 1, len(value) - head)
+    tail = min(len(os.path.commonprefix([old[::-1], value[::-1]])), room)
+    part, new = word.part(head, len(old) - tail), value[head : len(value) - tail]
+    start, end = part.spans[0][0], part.spans[-1][1]
+    if set(part.quoting) == {SINGLE} and "'" not in new and end - start == len(part.value):
+        return Edit(start, end, new)
+    if set(part.quoting) <= {DOUBLE, DOUBLE_ESCAPED} and old[head - 1 : head] != "\\":
+        return Edit(start, end, in_double_quotes(new))
+    return None
 
 
 def from_edits(command: Command, edits: Iterable[Edit], *, safe: bool) -> Fix:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from codesearch_drift.agents.transcripts.events import Call, Reply
@@ -110,9 +111,7 @@ class Batching:
 
     def _close(self, steps: list[_Step]) -> None:
         if len(steps) > 1:
-            waits = [
-                _between(a.answered, b.call.time) for a, b in zip(steps, steps[1:], strict=False)
-            ]
+            waits = [_between(a.answered, b.call.time) for a, b in pairwise(steps)]
             known = [wait for wait in waits if wait is not None]
             run = Run(
                 self._path, steps[0].line, len(steps), round(sum(known), 1) if known else None

@@ -5,8 +5,9 @@ from __future__ import annotations
 from codesearch_drift.agents.transcripts.events import Call, Event, Prompt, Record, Reply, text_of
 
 _OTHER_TYPES = frozenset(
-    """system summary result file-history-snapshot permission-mode last-prompt attachment ai-title
-    queue-operation pr-link mode custom-title bridge-session stream_event rate_limit_event""".split()
+    """system summary result file-history-snapshot permission-mode last-prompt attachment
+    ai-title queue-operation pr-link mode custom-title bridge-session stream_event
+    rate_limit_event""".split()
 )
 
 

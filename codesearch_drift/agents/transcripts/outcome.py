@@ -21,10 +21,12 @@ _MISSING = re.compile(
 )
 _MISSING_IN_TOOL = re.compile(r"Path does not exist: (\S+?)(?:\. |<|\s|$)")
 _REJECTED = re.compile(
-    r"(?m)^(?:(?:rg: )?regex parse error:|u?grep: (?:Unmatched|Invalid|parenthes|brackets|repetition))"
+    r"(?m)^(?:(?:rg: )?regex parse error:|u?grep: "
+    r"(?:Unmatched|Invalid|parenthes|brackets|repetition))"
 )
 _CUT_SHORT = re.compile(
-    r"\A<persisted-output>|(?m:^\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.)|…\d+ (?:tokens|chars) truncated…"
+    r"\A<persisted-output>|(?m:^\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.)"
+    r"|…\d+ (?:tokens|chars) truncated…"
 )
 _NOT_THE_SEARCH = (
     "<tool_use_error>",

@@ -22,7 +22,7 @@ def under(folder: Path) -> list[Path]:
 
 
 def of_project(root: str) -> Iterator[Path]:
-    """The transcripts of sessions that were started in a project's top folder, or for Codex in it."""
+    """The transcripts of the sessions that were started in a project."""
     root, home = os.path.realpath(root), Path.home()
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
     yield from under(claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", root))

@@ -50,7 +50,7 @@ def _records(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
 
 
 class Transcript:
-    """One file. It is recognised when opened, so that a wrong file stops a run before any output."""
+    """One file. It is recognised at once, so that a wrong file stops a run before any output."""
 
     def __init__(self, path: str) -> None:
         self.path = path

@@ -27,13 +27,15 @@ def text(trial: Trial) -> Iterator[str]:
 
 def _lines(number: int, run: Run) -> Iterator[str]:
     entries = counted(run.log_entries, "log entry", "log entries")
-    yield f"Run {number}: {run.state} in {run.seconds:.1f} s; {entries}, {counted(run.searches, 'search', 'searches')}"
+    searches = counted(run.searches, "search", "searches")
+    yield f"Run {number}: {run.state} in {run.seconds:.1f} s; {entries}, {searches}"
     yield from (f"  because {reason}" for reason in run.reasons)
     if run.last_command:
         yield f"  last command: {clip(run.last_command, _WIDTH)}"
     for result in run.findings:
         first = result.findings[0]
-        yield f"  {first.severity}[{first.rule}] {clip(result.pattern, _WIDTH)}: {wording.sentence(result, first)}"
+        subject = f"{first.severity}[{first.rule}] {clip(result.pattern, _WIDTH)}"
+        yield f"  {subject}: {wording.sentence(result, first)}"
     if run.snapshot:
         yield f"  silent for {run.silence:.0f} s; likely cause: {run.likely_cause}"
         yield f"  snapshot: {run.snapshot}"

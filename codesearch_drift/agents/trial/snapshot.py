@@ -14,7 +14,7 @@ from codesearch_drift.agents.trial.watch import Watched, private
 
 _LOG_LINES = 50
 _TAIL_BYTES = 1 << 20
-_ASKS = r"(?i)(?:\[y/n\]|\(y/n\)|password|log ?in|sign in|approv\w+|permission|press enter)[^\n]{0,80}\s*\Z"
+_ASKS = r"(?i)(?:[\[(]y/n|password|log ?in|sign in|approv|permission|press enter).{0,80}\s*\Z"
 _THROTTLED = r"(?i)rate.?limit|\b429\b|overloaded|reconnecting|retrying"
 
 
