@@ -10,7 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from codesearch_drift import audit, queries
+from codesearch_drift import audit, queries, scan
 from codesearch_drift.config import Settings
 from codesearch_drift.engine import ripgrep
 from codesearch_drift.progress import Progress
@@ -81,6 +81,28 @@ class Project:
 
     def query_rules(self, line, **settings):
         return [finding.rule for finding in self.audit(line, **settings)[0].findings]
+
+    def scan(self, files=None, **settings):
+        """The report on the folder, with its results in a list."""
+        self.write(files or {})
+        return scan.scan([str(self.folder)], Settings(**settings), Progress())
+
+    def findings(self, command, name="check.sh", **settings):
+        """Each finding on a command as (rule, severity), and the fix that is offered."""
+        results = self.scan({name: command + "\n"}, **settings).results
+        assert results, "the command was not judged"
+        found = [(f.rule, f.severity) for result in results for f in result.findings]
+        return found, next((result.fixes[0].text for result in results if result.fixes), None)
+
+    def assert_fault(self, command, rule, fixed, severity="error"):
+        """The command gets this finding first, with this fix, and the fixed command gets none."""
+        found, fix = self.findings(command)
+        assert (found[:1], fix) == ([(rule, severity)], fixed)
+        if fixed:
+            assert self.findings(fixed) == ([], None)
+
+    def assert_quiet(self, command, name="check.sh"):
+        assert self.findings(command, name) == ([], None)
 
     def wrap_ripgrep(self, body):
         """The environment for a ripgrep that runs some shell code first."""

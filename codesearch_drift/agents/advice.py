@@ -14,7 +14,7 @@ from codesearch_drift.model import Finding, Result
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.render import wording
 from codesearch_drift.text import Source, clip, inside, printable
-from codesearch_drift.tools.command import Command, Origin
+from codesearch_drift.tools.command import Command, Origin, Outcome
 
 _SEARCH_SECONDS = 0.6
 _MAX_SEARCHES = 20
@@ -23,9 +23,12 @@ _WIDTH = 700
 
 
 def advise(
-    host: str, tool: str, fields: tool_calls.Fields, folder: str, roots: Sequence[str]
+    host: str, tool: str, fields: tool_calls.Fields, folder: str, roots: Sequence[str], empty: bool
 ) -> tuple[str, bool]:
-    """The message, or "", and whether the call should be denied."""
+    """The message, or "", and whether the call should be denied.
+
+    `empty` says that the call has run already, and found nothing.
+    """
     if tool.endswith("search_text"):
         return "", False
     roots = [os.path.realpath(root) for root in roots] or [config.repository_top(folder) or folder]
@@ -35,6 +38,8 @@ def advise(
     other_grep = host == "claude" or sys.platform != "linux"
     shell = "sh" if host == "gemini" else tool_calls.login_shell()
     origin = Origin(Source("<call>", ""), "agent", (folder,), other_grep=other_grep)
+    if empty and host == "gemini" and tool != "run_shell_command":
+        origin = origin._replace(outcome=Outcome("empty"), may_fall_back=True)
     found = tool_calls.searches(tool, fields, origin, shell)
     commands = [command for command in found if isinstance(command, Command)][:_MAX_SEARCHES]
 

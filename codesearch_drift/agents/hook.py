@@ -55,7 +55,8 @@ def respond(host: str, data: bytes) -> str:
         os.environ.get(protocols.PROJECT_VARIABLES.get(host, ""))
     ]
     folder = payload.get("cwd") or roots[0] or os.getcwd()
-    message, deny = advise(host, tool, fields, folder, [root for root in roots if root])
+    empty = "No matches found" in str(payload.get("tool_response", ""))[:200]
+    message, deny = advise(host, tool, fields, folder, [root for root in roots if root], empty)
     if not message:
         return protocols.silence(host)
     return json.dumps(protocols.reply(host, payload.get("hook_event_name", ""), message, deny))

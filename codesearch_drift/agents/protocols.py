@@ -23,6 +23,8 @@ def reply(host: str, event: str, message: str, deny: bool) -> dict[str, object]:
         return {**denial, "agent_message": message}
     if host == "gemini" and deny and not after:
         return {"decision": "deny", "reason": message}
+    if host == "gemini" and ("<" in message or ">" in message):
+        message += " (Angle brackets may appear escaped here; type them plainly.)"
     specific = {"hookEventName": event or ("BeforeTool" if host == "gemini" else "PreToolUse")}
     if deny and not after:
         specific |= {"permissionDecision": "deny", "permissionDecisionReason": message}

@@ -7,7 +7,7 @@ from typing import Annotated
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import Field, PlainValidator, TypeAdapter
 
 from codesearch_drift import __version__
 from codesearch_drift.config import Settings
@@ -29,8 +29,22 @@ refused."""
 _RECALL = """Look up what earlier searches established, before searching anew.
 
 Each note's evidence is checked first, and its present places are given, so start there."""
+_QUERIES = "Queries, such as `-F 'def load(' f:src`; expect:0 proves absence"
 _MAX_ERROR = 2000
 _NOTES_PER_CALL = 20
+
+
+# One string or several. Declared as `str`, or the SDK would parse a pattern like `[0]` as JSON.
+_Texts = Annotated[
+    str,
+    PlainValidator(
+        TypeAdapter(str | list[str]).validate_python, json_schema_input_type=str | list[str]
+    ),
+]
+
+
+def _listed(texts: str | list[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else texts
 
 
 @contextmanager
@@ -53,7 +67,7 @@ def build(root: str, settings: Settings) -> MCPServer:
         description=_SEARCH.format(limit=limit), annotations=reads, structured_output=False
     )
     def search_text(
-        pattern: Annotated[str | list[str], Field(description="One pattern, or a list of them")],
+        pattern: Annotated[_Texts, Field(description="One pattern, or a list of them")],
         path: Annotated[str, Field(description="A folder, file or glob under the root")] = "",
         file_type: Annotated[str, Field(description="A ripgrep type, such as py or ts")] = "",
         case_sensitive: bool = True,
@@ -64,7 +78,7 @@ def build(root: str, settings: Settings) -> MCPServer:
     ) -> str:
         queries = [
             request.query(each, regex=regex, case_sensitive=case_sensitive, expect=expect)
-            for each in ([pattern] if isinstance(pattern, str) else pattern)
+            for each in _listed(pattern)
         ]
         with _as_tool_errors():
             answers = request.run(
@@ -83,14 +97,11 @@ def build(root: str, settings: Settings) -> MCPServer:
     @server.tool(description=_REMEMBER, annotations=adds, structured_output=False)
     def remember(
         claim: str,
-        search: Annotated[
-            str | list[str] | None,
-            Field(description="Queries, such as `-F 'def load(' f:src`; expect:0 proves absence"),
-        ] = None,
-        lines: Annotated[str | list[str] | None, Field(description="Places, as PATH:A-B")] = None,
+        search: Annotated[_Texts, Field(description=_QUERIES)] = "",
+        lines: Annotated[_Texts, Field(description="Places, as PATH:A-B")] = "",
         confidence: Annotated[float, Field(ge=0, le=1)] = book.DEFAULT_CONFIDENCE,
     ) -> str:
-        searches, places = ([x] if isinstance(x, str) else x or [] for x in (search, lines))
+        searches, places = (_listed(each) if each else [] for each in (search, lines))
         with _as_tool_errors():
             number = book.add(root, claim, searches, places, confidence, settings, by="agent")
         return f"Kept as note {number}."

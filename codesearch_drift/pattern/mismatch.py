@@ -131,7 +131,8 @@ def _needs_more(
     )
     extended = dialect == "extended" or (bare and _reads_as_extended(pattern))
     meant: tuple[str, Dialect] | None
-    if any(token.text in (r"\n", r"\x") for token in escapes):
+    # In `\Drupal` and `\x00` the backslash itself is as likely to be wanted.
+    if any(re.match(r"\\(?:[nx]|[^tr][a-z]{2})", pattern[token.start :]) for token in escapes):
         meant = None
     elif extended:
         meant = (pattern, "perl") if perl else (portable, "extended")
@@ -156,7 +157,11 @@ def _needs_more(
         )
     if escapes:
         token = escapes[0]
-        why = "grep reads one line at a time" if token.text == r"\n" else "only -P knows it"
+        why = (
+            "grep reads one line at a time"
+            if token.text == r"\n"
+            else "plain grep has no such escape"
+        )
         message = f"`{token.text}` searches for the letter {token.text[1]}; {why}"
         return Mismatch("escape", token, message, meant)
     letter = re.findall(_ESCAPE_IN_SET, sets[0].text)[0]

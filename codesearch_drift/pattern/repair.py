@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
-from codesearch_drift.pattern.intent import deliberate, intent
+from codesearch_drift.pattern.intent import deliberate, wordy_set
 from codesearch_drift.pattern.rewrite import as_text, replace, unbalanced
 from codesearch_drift.pattern.tokens import OPERATORS, Token, neighbours, tokenize
 
@@ -62,7 +62,9 @@ def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
         return cause, []
     if any(token not in culprits for token in deliberate(tokens)):
         return cause, as_regex
-    if intent(escaped, dialect) == "either" and "|" in pattern:
+    if not loose and culprits and not all(map(wordy_set, culprits)):
+        return cause, []
+    if re.search(r"[^\s|]\|[^\s|]", pattern):
         return cause, [Cure(pattern, "fixed"), *as_regex]
     return cause, [Cure(pattern, "fixed")]
 

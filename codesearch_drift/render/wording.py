@@ -26,10 +26,10 @@ def kind(example: Example, finding: Finding) -> str:
 
 def sentence(result: Result, finding: Finding) -> str:
     """A finding with its counts and fixes, for formats that have room for one message."""
-    parts = [finding.message, counts(result)]
+    sentences = [finding.message, counts(result).capitalize()]
     if result.fixes:
-        parts.append("fix: " + "  or:  ".join(fix.text for fix in result.fixes))
-    return ". ".join(part[0].upper() + part[1:] for part in parts if part)
+        sentences.append("Fix: " + "  or:  ".join(fix.text for fix in result.fixes))
+    return ". ".join(filter(None, sentences))
 
 
 def summary(report: Report) -> str:

@@ -28,13 +28,14 @@ from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Dialect, Evidence, Finding, Query
 from codesearch_drift.pattern import foreign, mismatch
 from codesearch_drift.pattern.intent import deliberate
-from codesearch_drift.pattern.rewrite import replace
+from codesearch_drift.pattern.rewrite import escape, replace
 from codesearch_drift.pattern.signs import plainly_text
 from codesearch_drift.pattern.tokens import tokenize
 from codesearch_drift.queries import rewrite
 from codesearch_drift.rules.for_commands import Pattern, patterns, recorded
 from codesearch_drift.rules.for_queries import at_token
 from codesearch_drift.text import counted
+from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
 
 # Programs whose fields are separated by bars.
@@ -56,6 +57,9 @@ def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterato
 
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
     for pattern in patterns(command):
+        if command.origin.may_fall_back and (fallen := _fell_back(pattern, probe)):
+            yield fallen
+            continue
         if command.dialect == "fixed":
             yield from _regex_under_fixed(pattern, probe)
             continue
@@ -80,6 +84,30 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             yield bar
         elif command.origin.kind == "agent" and not found:
             yield from _finds_in_other_dialect(pattern, probe)
+
+
+def _fell_back(pattern: Pattern, probe: Probe) -> Finding | None:
+    """The tool found nothing where ripgrep finds lines, in a pattern that `grep -E` reads otherwise."""
+    command, text = pattern.command, pattern.text
+    if command.dialect == "fixed":
+        portable: str | None = escape(text, "extended")
+    else:
+        odd = mismatch.find(text, "extended", shows_matches=False)
+        portable = (
+            text if not odd else odd.meant[0] if odd.meant and odd.meant[1] != "perl" else None
+        )
+    if portable == text or not (found := probe.found(command.reading)) or not found.lines:
+        return None
+    message = (
+        f"found nothing, but ripgrep finds {counted(len(found.lines), 'line')}: "
+        "the tool fell back to `grep -E`, which reads this pattern otherwise"
+    )
+    fixes = (
+        [correct.to_reading(command, pattern.instead(portable, "rust"), safe=False)]
+        if portable
+        else []
+    )
+    return Finding("DIALECT", message, "warning", fixes=tuple(fixes))
 
 
 def _finds_in_other_dialect(pattern: Pattern, probe: Probe) -> Iterator[Finding]:

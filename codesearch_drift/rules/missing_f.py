@@ -21,6 +21,7 @@ knows, as with `ja|en`, both are offered and neither is applied.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from codesearch_drift.config import Settings
@@ -56,7 +57,12 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             yield pattern.finding(probe, "MISSING_F", message, stars[0], pattern.instead(regex))
         elif found := sure_signs(pattern):
             meant = pattern.literally([token for sign in found for token in sign.tokens])
-            yield pattern.finding(probe, "MISSING_F", found[0].message, found[0].tokens[0], meant)
+            # A `^` that ends an alternative is a slip, not text.
+            slip = found[0].kind == "anchor" and re.search(r"\w\^(?:\||$)", pattern.text)
+            token = found[0].tokens[0]
+            yield pattern.finding(
+                probe, "MISSING_F", found[0].message, token, None if slip else meant
+            )
         elif dots := signs.bare_dots(pattern.text, command.dialect):
             message, meant = "`.` matches any character", pattern.literally(dots)
             # Measuring a note that nobody will see would double the time of a scan.

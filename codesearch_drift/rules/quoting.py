@@ -34,7 +34,7 @@ from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
 
 _DOUBLED = (
-    r"\\\\[sdw][+*{]|\\\\\.[A-Za-z(]|\\\\\[.*\\\\\]|\w\\\\\(|\\\\\(.*\\\\\)|\w\\\\\|\w"
+    r"\\\\[sdw][+*{]|\\\\\.[A-Za-z(/]|\\\\\[(?!\^).*\\\\\]|\w\\\\\(|\\\\\(.*\\\\\)|\w\\\\\|\w"
     r"|^\\\\b\w|\w\\\\b$"
 )
 _NO_COMMAND = r"`(?:|[.\[(*^-][^`]*|\w*[A-Z_]\w*|\w+[.(][^`\s]*)`"
@@ -207,9 +207,11 @@ def _stray_quote(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     wrapped = bool(command.origin.native) and len(text) > 2 and text[0] == mark
     if mark not in "\"'" or text.count(mark) != 1 + wrapped or not pattern.word.known:
         return
-    if not re.search(r"[\w)(*$\]:]\Z", text[:-1]):
+    if not re.search(r"(?:[\w)(*$\]:]|\*=)\Z", text[:-1]):
         return
     message = f"the stray `{mark}` at the end of the pattern keeps it from matching"
+    if wrapped:
+        message = "the quotes are part of the pattern, and keep it from matching"
     token = tokenize(text, "fixed")[-1]
     # The quote spoils only the last alternative.
     last = "".join(each.text for each in branches(pattern.tokens)[-1])

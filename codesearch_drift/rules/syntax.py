@@ -28,7 +28,8 @@ from codesearch_drift.rules.for_queries import at_token
 from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
 
-_PLACEHOLDER = r"(?<![$\\])\{\{?[A-Za-z][\w .-]*\}|^\[[A-Za-z][\w -]*\]$"
+_PLACEHOLDER = r"(?<![$\\])\{\{?[A-Za-z][\w .-]*\}|^\[[A-Za-z][\w -]*\]$|\[[a-z]{3,}-[a-z-]{3,}\]"
+_LOCALE_RANGE = r"\[[^\]]*(?:a-Z|[^\0-\x7f]-|-[^\0-\x7f])"
 
 
 def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterator[Finding]:
@@ -66,6 +67,13 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         return
     if command.origin.kind == "document" and re.search(_PLACEHOLDER, pattern.text):
         probe.trouble = "the pattern holds a placeholder"
+        return
+    if (
+        command.tool != "rg"
+        and re.search("range|collation", reason)
+        and re.search(_LOCALE_RANGE, pattern.text)
+    ):
+        probe.trouble = "whether its range is valid depends on the locale"
         return
     cause, cures = diagnose(pattern.text, command.dialect)
     if len(command.patterns) > 1 or command.tool == "pygrep":

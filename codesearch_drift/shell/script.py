@@ -20,8 +20,7 @@ from codesearch_drift.shell.wrappers import Inner, script_of, unwrap
 
 _MAX_LAYERS = 6
 _TEXT = ("string", "raw_string", "ansi_c_string", "heredoc_body")
-_SUBSTITUTIONS = ("command_substitution", "process_substitution")
-_STARTS_LIKE_A_SEARCH = r"(?:^|[|;&(`]|\bif |\bgit |\bxargs )\s*(?:[ef]?grep|rg)\s+\S"
+_STARTS_LIKE_A_SEARCH = r"(?:^|[|;&(`]|\b(?:if|git|sudo|xargs|then|do) )\s*(?:[ef]?grep|rg)\s+\S"
 _MAX_COMMAND = 100_000
 
 
@@ -96,7 +95,11 @@ class _Finder:
         nodes = self.syntax.around(offset)
         if nodes[0].type == "comment":
             return
-        ticks = [n for n in nodes if n.type in _SUBSTITUTIONS and self.text[n.start_byte] in " `"]
+        ticks = [
+            n
+            for n in nodes
+            if n.type == "command_substitution" and self.text[n.end_byte - 1 : n.end_byte] == "`"
+        ]
         if ticks and not ticks[-1].has_error:
             yield from self.in_backticks(ticks[-1], offset)
             return
@@ -144,6 +147,8 @@ class _Finder:
         if self.last is None or self.last[0] != start:
             self.last = start, read_command(self.text, start, partial(self.state.value, start))
         simple = self.last[1]
+        if "\0" in self.text[start : simple.end]:
+            raise Unreadable("it holds a NUL")
         if simple.end - start > _MAX_COMMAND:
             raise Unreadable(f"the command is longer than {_MAX_COMMAND:,} characters")
         return simple

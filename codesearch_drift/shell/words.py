@@ -22,6 +22,7 @@ _ENDING = re.compile(r"\|\||\|&|&&|[|&;)\n#]|\Z")
 _PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
 _PLAIN_IN_QUOTES = re.compile(r'[^"\\$`]+')
 _NAME = re.compile(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*)|[0-9@*#?$!-])", re.A)
+_BROKEN_NAME = re.compile(r"\$\w*+(?=(?:\\\n)+[^\s\\])")
 _BACKTICKS = re.compile(r"`(?:\\.|[^`\\])*+`", re.S)
 # As in `grep <pattern> <file>`, which no one means as redirections.
 _PLACEHOLDER = re.compile(r"<[A-Za-z][\w.:/ -]*(?<! )>")
@@ -208,7 +209,9 @@ class _Reader:
 
     def expansion(self, plain: str, expanded: str) -> None:
         text = self.text
-        if name := _NAME.match(text, self.at):
+        if broken := _BROKEN_NAME.match(text, self.at):
+            self.decoded(broken.end(), UNKNOWN, expanded)
+        elif name := _NAME.match(text, self.at):
             value = self.lookup(name[1] or name[2]) if name.lastindex else None
             self.decoded(name.end(), UNKNOWN if value is None else value, expanded)
         elif text.startswith(("$(", "${", "$["), self.at):

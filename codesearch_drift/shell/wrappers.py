@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codesearch_drift.shell.words import MAX_NESTING, VARIABLE, Word
+from codesearch_drift.shell.words import MAX_NESTING, VARIABLE, Unreadable, Word
 from codesearch_drift.text import UNKNOWN
 
 # Each wrapper's short options that take a value, and how many operands come before the command.
@@ -48,7 +48,9 @@ def unwrap(words: list[Word], *, fed: bool = False, depth: int = 0) -> Iterator[
     while at < len(words) and (words[at].value in _KEYWORDS or re.match(r"\w+=", words[at].value)):
         at += 1
     inner = Inner(words[at:], fed)
-    if not inner.words or depth > MAX_NESTING:
+    if depth > MAX_NESTING:
+        raise Unreadable(f"it nests deeper than {MAX_NESTING} levels")
+    if not inner.words:
         return
     if inner.name == "find":
         for action in _find_actions(inner.words):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import yaml
@@ -12,6 +14,7 @@ from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
 from codesearch_drift.shell.words import Unreadable
+from codesearch_drift.shell.wrappers import SHELLS
 from codesearch_drift.sources import yaml_tree
 from codesearch_drift.sources.snippet import Snippet, mentions, runs_a_search
 from codesearch_drift.sources.yaml_tree import string
@@ -75,6 +78,13 @@ def _scalar(file: Excerpt, node: Any, key: str, step: dict[str, Any]) -> Iterato
             yield Snippet(script, kind="pygrep", flags=tuple(map(string, arguments)))
         elif step.get("language") != "fail":
             words = [*_shlex(script), *(yaml_tree.excerpt(file, a) for a in arguments if string(a))]
+            if (
+                len(words) > 2
+                and words[0].text.endswith(SHELLS)
+                and re.fullmatch(r"-\w*c", words[1].text)
+            ):
+                yield Snippet(words[2].inside(partial(_requoted, file, words[2])))
+                return
             fed = step.get("pass_filenames", "").lower() != "false"
             yield Snippet(Excerpt.as_words(words), Surroundings(fed=fed))
     elif re.match(_OTHER_SHELLS, shell := step.get("shell", "bash")):
@@ -84,6 +94,14 @@ def _scalar(file: Excerpt, node: Any, key: str, step: dict[str, Any]) -> Iterato
         folder = step.get("working-directory", ".")
         around = Surroundings(folder=None if "$" in folder or step.get("lost") else folder)
         yield Snippet(script.sub(_TEMPLATE, UNKNOWN), around)
+
+
+def _requoted(file: Excerpt, word: Excerpt, new: str) -> str:
+    """New text for inside an entry's word. A wrong guess at its quotes only costs the fix."""
+    before = bisect_left(file.starts, word.starts[0])
+    if file.text[before - 1 : before] == '"':
+        return re.sub(r'["\\]', r"\\\g<0>", new)
+    return new.replace("'", "'\\''")
 
 
 def _shlex(entry: Excerpt) -> Iterator[Excerpt]:

@@ -62,6 +62,8 @@ class Origin(NamedTuple):
     native: str = ""
     # Whether `grep` may be a build that knows `\\d` and `\\t`, such as ugrep or macOS's.
     other_grep: bool = False
+    # Whether the host's tool may have run `grep -E`, as Gemini CLI's does without a ripgrep.
+    may_fall_back: bool = False
     outcome: Outcome | None = None
 
 

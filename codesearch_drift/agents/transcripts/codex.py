@@ -40,7 +40,7 @@ class Format:
         if kind == "turn.started":
             self._seen.clear()
             return [Prompt()]
-        return [] if kind == "error" or kind.startswith(_STREAMED) else None
+        return [] if kind in ("error", "world_state") or kind.startswith(_STREAMED) else None
 
     def _call(
         self, key: str, tool: str, fields: Record, time: str, folder: str = ""
@@ -85,7 +85,7 @@ class Format:
         elif kind == "filechange":
             calls, text, failed = self._call(key, "apply_patch", {}, time), None, False
         else:
-            return []
+            return [Prompt()] if kind == "usermessage" and done else []
         return [*calls, Reply(key, text, failed, time)] if done else calls
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from codesearch_drift import queries
+from codesearch_drift.engine import ripgrep
 from codesearch_drift.errors import CheckError
 from codesearch_drift.model import Result
 from codesearch_drift.pattern.intent import intent
@@ -53,6 +54,8 @@ def _line(command: Command) -> str | None:
         flag, pattern = "-F", "".join(token.text[-1] for token in tokens)
     else:
         flag, pattern = "-E", from_basic(pattern) if dialect == "basic" else pattern
+    if flag == "-E" and ripgrep.rejection(pattern, ()):
+        return None
     flags = [flag, *["-i"] * command.has("--ignore-case"), *["-w"] * command.has("--word-regexp")]
     for quote in ("", "'", '"'):
         line = f"{' '.join(flags)} {quote}{pattern}{quote}"

@@ -10,7 +10,7 @@ from codesearch_drift.engine.ripgrep import reason
 from codesearch_drift.tools.command import Command, Outcome
 
 _EMPTY = re.compile(
-    r"\s*(?:Exit code 1\s*)?\Z|No (?:files|matches) found|\(Bash completed with no output\)"
+    r"\s*(?:(?:Exit code|Command exited with code:) 1\s*)?\Z|No (?:files|matches) found|\(Bash completed with no output\)"
 )
 _NEVER_RAN = re.compile(r"(?m)^(?:zsh|\(eval\)):(?:\d+:)? no matches found: (.+)$")
 _NO_PROGRAM = re.compile(
@@ -28,7 +28,11 @@ _CUT_SHORT = re.compile(
     r"\A<persisted-output>|(?m:^\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.)"
     r"|…\d+ (?:tokens|chars) truncated…"
 )
+_DENIED_BY_HOOK = re.compile(r"codesearch-drift: .*?(returns [^;]+ ceiling of [\d,]+)")
 _NOT_THE_SEARCH = (
+    "Command exited",
+    "Command terminated",
+    "Command failed",
     "<tool_use_error>",
     "The user doesn't want",
     "Permission ",
@@ -75,6 +79,8 @@ def _is_whole_call(command: Command) -> bool:
 
 
 def _failure(command: Command, head: str, alone: bool, failed: bool) -> Outcome | None:
+    if failed and (denial := _DENIED_BY_HOOK.search(head)) and command.around.output == "shown":
+        return Outcome("flooded", f"was denied by the hook: it {denial[1]}")
     values = [word.value for word in command.words]
     if "no matches found" in head:
         for glob in _NEVER_RAN.findall(head):

@@ -20,7 +20,9 @@ from codesearch_drift.agents.trial.worktrees import Worktree
 from codesearch_drift.config import Settings
 from codesearch_drift.errors import CheckError
 from codesearch_drift.model import Result
-from codesearch_drift.text import counted
+from codesearch_drift.text import clip, counted
+
+_LAST_WORDS = 600
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,9 @@ class Trial:
     def _one(self, run: Run, tree: str) -> None:
         run.exit_code = self._watch(run, self.plan.command, tree, Path(run.log))
         if run.exit_code:
-            run.reasons.append(f"the command ended with {_ending(run.exit_code)}")
+            said = " ".join(snapshot.tail(Path(run.log).with_suffix(".stderr"))[-3:]).strip()
+            last_words = f": {clip(said, _LAST_WORDS, len(said))}" if said else ""
+            run.reasons.append(f"the command ended with {_ending(run.exit_code)}{last_words}")
         self._judge(run, tree)
         if self.plan.check and not run.reasons:
             if code := self._watch(

@@ -18,7 +18,8 @@ _ASKS = r"(?i)(?:[\[(]y/n|password|log ?in|sign in|approv|permission|press enter
 _THROTTLED = r"(?i)rate.?limit|\b429\b|overloaded|reconnecting|retrying"
 
 
-def _tail(path: Path) -> list[str]:
+def tail(path: Path) -> list[str]:
+    """The last lines of a log."""
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
         return [line.decode(errors="replace") for line in file.read().splitlines()[-_LOG_LINES:]]
@@ -26,7 +27,7 @@ def _tail(path: Path) -> list[str]:
 
 def save(path: Path, watched: Watched, log: Path, errors: Path, repository: str) -> str:
     """Write the snapshot, and return the likely cause."""
-    processes, lines, complaints = watched.tree(), _tail(log), _tail(errors)
+    processes, lines, complaints = watched.tree(), tail(log), tail(errors)
     cause = _cause(processes, lines, complaints, time.time() - watched.started)
     snapshot = {
         "version": 1,

@@ -1,0 +1,77 @@
+"""`init` merges, settles and undoes."""
+
+import json
+import subprocess
+
+import pytest
+import tomli
+
+THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "their-hook é"}]}
+SETTINGS = {"model": "x", "hooks": {"PreToolUse": [THEIRS]}, "mcpServers": {"theirs": {"url": "u"}}}
+SAVED = (
+    "\ufeff" + json.dumps(SETTINGS, indent="\t", ensure_ascii=False).replace("\n", "\r\n") + "\r\n"
+)
+EXISTING = {
+    **dict.fromkeys([".claude/settings.json", ".mcp.json", ".codex/hooks.json"], SAVED),
+    **dict.fromkeys([".gemini/settings.json", ".cursor/mcp.json"], SAVED),
+    **dict.fromkeys(["CLAUDE.md", "AGENTS.md", "GEMINI.md"], "# Ours\r\n"),
+    ".cursor/hooks.json": '{\n  "version": 1,\n  "hooks": {\n    "stop": []\n  }\n}\n',
+    ".codex/config.toml": '# why\nmodel = "x"\n\n[mcp_servers.theirs]\ncommand = "t"\n',
+}
+
+
+def contents(project):
+    files = (path for path in project.folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(project.folder)): path.read_bytes().decode() for path in files}
+
+
+@pytest.mark.parametrize("before", [{}, EXISTING], ids=["new", "existing"])
+@pytest.mark.parametrize("agent", ["claude", "codex", "gemini", "cursor"])
+def test_add_twice_then_remove(project, agent, before):
+    assert f"hook {agent}" in project.write(before).run("init", agent, "--diff").stdout
+    assert contents(project) == before
+    assert project.run("init", agent).returncode == 0
+    added = contents(project)
+    everything = "".join(added.values())
+    assert all(part in everything for part in (f"hook {agent}", '"mcp"', "ten times"))
+    assert everything.count("theirs") == "".join(before.values()).count("theirs")
+    project.run("init", agent)
+    assert contents(project) == added
+    project.run("init", agent, "--remove")
+    assert contents(project) == before
+
+
+def test_what_it_writes_runs(project):
+    project.run("init", "codex")
+    command = json.loads(project.read(".codex/hooks.json"))["hooks"]["PreToolUse"][0]["hooks"][0][
+        "command"
+    ]
+    payload = json.dumps({"tool_name": "Bash", "tool_input": {"command": "rg 'f('"}})
+    done = subprocess.run(["sh", "-c", command], input=payload, capture_output=True, text=True)
+    assert "unclosed group" in done.stdout
+    assert (
+        tomli.loads(project.read(".codex/config.toml"))["mcp_servers"]["codesearch-drift"]["args"][
+            -1
+        ]
+        == "mcp"
+    )
+
+
+def test_shared_instructions_stay_until_the_last_host_goes(project):
+    for arguments in (["codex"], ["cursor"], ["codex", "--remove"]):
+        project.run("init", *arguments)
+    assert project.read("AGENTS.md").count("ten times") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n// why\n"a": 1}', "line 2: not plain JSON (comments"),
+        ('{"a": 1, "a": 2}', "appears twice"),
+        ('{"mcpServers": []}', "unknown shape"),
+        ("[]", "unknown shape"),
+    ],
+)
+def test_settings_that_cannot_be_merged_change_nothing(project, text, cause):
+    assert cause in project.write({".mcp.json": text}).refused("init", "claude")
+    assert contents(project) == {".mcp.json": text}

@@ -1,0 +1,53 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("command", "fixed"),
+    [
+        ("grep -F '--pass=' f", "grep -F -e '--pass=' f"),
+        ('rg -n "-> Result<" f', 'rg -n -e "-> Result<" f'),
+        ("grep '-v' f", "grep -e '-v' f"),
+        ("rg -rn Ledger f", "rg -n Ledger f"),
+        ("rg -r Ledger src/", "rg Ledger src/"),
+        ("rg -E 'a|b' f", "rg 'a|b' f"),
+        ("rg x --include='*.py'", "rg x --glob='*.py'"),
+        ("rg x --type tsx", "rg x --type ts"),
+        ("rg x -t nonsense", None),
+        ("grep --glob '*.py' x f", None),
+        ("grep -A x f", None),
+        ("grep -E -P x f", None),
+        ("grep x src/", "grep -r x src/"),
+        ("grep -n x --include='*.ts'", "grep -nr x --include='*.ts'"),
+        ("grep -r x --include='*.{c,h}' .", 'grep -r x --include="*.c" --include="*.h" .'),
+        ("grep -r x --include='src/*.c' .", None),
+        ("ls | grep -rn x", "grep -n x"),
+        ("grep -q x f | wc -l", None),
+    ],
+)
+def test_faults(project, command, fixed):
+    project.assert_fault(command, "ARGS", fixed)
+
+
+def test_a_folder_that_only_the_tree_shows_is_a_warning(project):
+    project.write({"src/f": ""}).assert_fault("grep x src", "ARGS", "grep -r x src", "warning")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grep -e --force f",
+        "grep -- -v f",
+        "grep -5 --ignore-c --colour=auto x f",
+        "git grep -EP x",
+        "rg '--glob=*.py' x",
+        "rg -r '$1' '(a|b)' f",
+        "rg a -r b f",
+        "rg -E utf-16 x f",
+        "rg --type-add 'web:*.x' -t web x",
+        "rg --no-heading --no-ignore-vcs -tpy x",
+        "find . | xargs grep --include='*.c' x",
+        "grep -d skip x src/",
+    ],
+)
+def test_quiet(project, command):
+    project.assert_quiet(command)

@@ -1,0 +1,87 @@
+import pytest
+
+
+def test_a_query_that_would_find_lines_as_basic_grep(project):
+    result = project.write({"f": "north\nsouth\n"}).audit(r"north\|south")[0]
+    assert [finding.rule for finding in result.findings] == ["DIALECT"]
+    assert [(fix.text, fix.safe) for fix in result.fixes] == [("-E north|south", False)]
+
+
+@pytest.mark.parametrize("query", [r"a\|b", r"east\|west", r"-F north\|south", r"north \|\| x"])
+def test_quiet_queries(project, query):
+    assert project.write({"f": "a|b\nnorth\n"}).query_rules(query) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "fixed"),
+    [
+        ("grep -rn 'open|close' src", "grep -rnE 'open|close' src"),
+        ("git grep '^(fix|feat):'", "git grep -E '^(fix|feat):'"),
+        ("grep 'f(|g(' f", r"grep 'f(\|g(' f"),
+        ("grep '[0-9]+' f", "grep -E '[0-9]+' f"),
+        ("grep '[0-9]{2,}' f", "grep -E '[0-9]{2,}' f"),
+        ("grep 'https?://' f", "grep -E 'https?://' f"),
+        (r"grep 'api[_-]?key\|token' f", r"grep 'api[_-]\?key\|token' f"),
+        (r"grep 'Date\(\)' f", "grep 'Date()' f"),
+        (r"grep '^\+\+\+' f", "grep '^+++' f"),
+        (r"grep 'query(.*\+' f", "grep 'query(.*+' f"),
+        (r"grep '\|safe\|off' f", r"grep '|safe\|off' f"),
+        (r"grep 'latest\|^' f", r"grep 'latest\|\^' f"),
+        (r'rg "north\|south" f', 'rg "north|south" f'),
+        (r"grep -E 'get\(Name\|Id\)' f", "grep -E 'get(Name|Id)' f"),
+        (r"rg '[0-9]\+' f", "rg '[0-9]+' f"),
+        (r"grep -E 'line \d+' f", "grep -E 'line [0-9]+' f"),
+        (r"grep '\d+' f", "grep -E '[0-9]+' f"),
+        (r"grep '^\t' f", r"grep -P '^\t' f"),
+        (r"grep '^[ \t]*x' f", "grep '^[[:blank:]]*x' f"),
+        (r"grep -E '[\w-]+' f", "grep -E '[[:alnum:]_-]+' f"),
+        (r"grep 'a\nb' f", None),
+        ("grep -E '^a(?!b)' f", "grep -P '^a(?!b)' f"),
+        ("grep -oE '<.*?>' f", "grep -oP '<.*?>' f"),
+        ("rg '[:space:]' f", "rg '[[:space:]]' f"),
+        (r"grep '\Drupal::' f", None),
+    ],
+)
+def test_commands(project, command, fixed):
+    project.assert_fault(command, "DIALECT", fixed)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        r"grep 'TODO\|FIXME' f",
+        "grep '| grep' f",
+        "grep 'a || b' f",
+        "grep 'bytes | None' f",
+        "grep 'if.*|' f",
+        "grep '^KEY=name|15$' f",
+        "sqlite3 db 'select 1' | grep 'one|two'",
+        "grep 'page?id=1+2' f",
+        r"grep '^\+[^+]' f",
+        r"grep 'v\([0-9]*\)' f",
+        r"rg '^\| Name \|' f",
+        r"rg 'a \|\| b' f",
+        r"grep -E 'flags: +READ\|WRITE' f",
+        r"rg '\w\s\+\s\w' f",
+        r"grep -P '\d+' f",
+        "grep -E '<.*?>' f",
+        r"pmset -g batt | grep -Eo '\d+%'",
+        r"grep --color 'word\|$' f",
+    ],
+)
+def test_quiet_commands(project, command):
+    project.assert_quiet(command)
+
+
+def test_a_regex_under_f_rests_on_the_tree(project):
+    project.write({"f": "7. Packing\nlantern\n", "g": "lantern|candle\nlantern\n"})
+    project.assert_fault(r"rg -nF '7\. Pack' f", "DIALECT", r"rg -n '7\. Pack' f", "warning")
+    project.assert_fault("fgrep 'lantern|wick' f", "DIALECT", "grep -E 'lantern|wick' f", "warning")
+    project.assert_quiet("rg -F 'lantern|candle' g")
+
+
+@pytest.mark.parametrize("command", [r"rg 'aa\|bb'", r"grep 'aa\|bb' f"])
+def test_a_bar_in_a_markdown_table_is_a_note(project, command):
+    table = f"| a |\n|---|\n| `{command}` |"
+    assert project.findings(table, "a.md", strict=True)[0] == [("DIALECT", "note")]
+    project.assert_quiet(table, "a.md")

@@ -1,0 +1,62 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("command", "fixed"),
+    [
+        (r"grep \bmain\b f", r"grep '\bmain\b' f"),
+        (r'rg "\$\(shell " f', r"rg '\$\(shell ' f"),
+        (r"grep '\\[.*\\]' f", r"grep '\[.*\]' f"),
+        (r"rg 'name\\s+=' f", r"rg 'name\s+=' f"),
+        ('grep "`MAX_SIZE`" f', "grep '`MAX_SIZE`' f"),
+        ("grep -E a{2,3} f", "grep -E 'a{2,3}' f"),
+    ],
+)
+def test_errors(project, command, fixed):
+    project.assert_fault(command, "QUOTING", fixed)
+
+
+@pytest.mark.parametrize(
+    ("command", "fixed"),
+    [
+        (r"grep \.min\. f", r"grep '\.min\.' f"),
+        ('rg -F "$tally" f', "rg -F '$tally' f"),
+        ("grep five minutes f", "grep 'five minutes' f"),
+        ("rg 'minutes\"' f", "rg 'minutes' f"),
+        ("rg x -g *.py", "rg x -g '*.py'"),
+    ],
+)
+def test_warnings_rest_on_the_tree(project, command, fixed):
+    assert not any(result.findings for result in project.scan({"check.sh": command}).results)
+    project.write({"f": "five minutes\n$tally = 0\n", "a.py": ""})
+    project.assert_fault(command, "QUOTING", fixed, "warning")
+
+
+def test_zsh_stops_at_an_unquoted_glob(project):
+    command = "grep -r x --include=*.go ."
+    project.assert_quiet(command)
+    found = project.findings(f"#!/bin/zsh\n{command}")
+    assert found == ([("QUOTING", "error")], "grep -r x --include='*.go' .")
+
+
+def test_make_takes_a_single_dollar(project):
+    project.write({"Makefile": "a:\n\tgrep -v '^$' f\n"})
+    assert project.json("scan")["searches"][0]["findings"][0]["rule"] == "QUOTING"
+    assert project.run("scan", "--fix", "--unsafe-fixes").returncode == 0
+    assert project.read("Makefile") == "a:\n\tgrep -v '^$$' f\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        r'grep "end\$" f',
+        r'grep "\$(" f',
+        r"grep '\\n' f",
+        r"grep 'C:\\[a-z]' f",
+        r'grep "\\.js" f',
+        r"grep -E a\|b f",
+        "grep 'name=\"' f",
+    ],
+)
+def test_quiet(project, command):
+    project.write({"f": "name=1\n"}).assert_quiet(command)

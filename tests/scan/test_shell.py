@@ -1,0 +1,117 @@
+"""Our reading of shell and of options, held equal to the real programs'; and fuzzing."""
+
+import re
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from codesearch_drift import check
+from codesearch_drift.config import Settings
+from codesearch_drift.engine.probe import Probe
+from codesearch_drift.shell.words import Unreadable, quote, read_command
+from codesearch_drift.sources import hosts
+from codesearch_drift.text import Source
+from codesearch_drift.tools import options
+from codesearch_drift.tools.command import Command
+from tests.helpers import RG, RG_MAJOR
+from tests.scan.test_hosts import HOSTS
+
+many = settings(max_examples=settings().max_examples * 5)
+# Nothing here can make bash run anything but printf.
+PIECES = [*"ab.=é'\"\\ {},#!", "$v", "${v}", "$e", "$'", "\\\n", "\\$", "\\n", "\\x41", "$ ", "\\`"]
+VALUES = {"v": "x  y", "e": ""}
+
+
+def bash_words(text):
+    script = f"set -f; v='x  y'; e=; printf '%s\\0' start {text}"
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
+    return None if done.returncode else done.stdout.split("\0")[1:-1]
+
+
+@many
+@given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
+def test_words_are_decoded_as_bash_decodes_them(text):
+    text += " end"
+    try:
+        command = read_command(text, 0, VALUES.get)
+    except Unreadable as error:
+        assert "braces" in str(error) or bash_words(text) is None
+        return
+    if all(word.known for word in command.words) and command.ending not in ("\n", "#"):
+        assert [word.value for word in command.words] == bash_words(text)
+
+
+@many
+@given(st.text("a'\"\\$`! \n*({", max_size=6), st.booleans())
+def test_a_quoted_value_comes_back_from_bash(value, double):
+    assert bash_words(quote(value, double=double)) == [value]
+
+
+def listed_options(argv):
+    done = subprocess.run(argv, capture_output=True, text=True)
+    entries = re.findall(r"(?m)^ {2,8}(-[-\w.].*?)(?: {2,}.*)?$", done.stdout + done.stderr)
+    for entry in entries:
+        spellings = re.findall(r"(?:^|, )(--?[A-Za-z0.][\w-]*)", entry.replace("[no-]", ""))
+        if re.fullmatch(r"(?:-\S+(?: [A-Z<]\S*)?,? ?)+", entry) and entry != "-NUM":
+            yield from (
+                (each, bool(re.search(r"\w(?:=| <| [A-Z]{2})", entry))) for each in spellings
+            )
+
+
+@pytest.mark.parametrize(
+    ("tool", "argv"),
+    [("grep", ["grep", "--help"]), ("git grep", ["git", "grep", "-h"]), ("rg", [RG, "--help"])],
+)
+def test_option_tables_agree_with_each_programs_help(project, tool, argv):
+    project.commit()
+    listed = dict(listed_options(argv))
+    assert len(listed) > 50, RG_MAJOR
+    ours = {each: (spec := options.find(tool, each)) and spec.takes == "=" for each in listed}
+    assert ours == listed
+
+
+JUNK = [
+    *"'\"`$(){}[]\\|&;<>#\n\r\t :-*!😀\udcff\0",
+    "<<E\n",
+    "grep ",
+    "rg -",
+    "$(",
+    "```",
+    "sh -c ",
+]
+
+
+@settings(max_examples=settings().max_examples * 20)
+@given(
+    st.sampled_from(sorted(HOSTS)),
+    st.lists(st.tuples(st.integers(0, 90), st.integers(0, 3), st.sampled_from(JUNK)), max_size=5),
+)
+def test_damaged_files_never_crash_a_reader_or_a_rule(name, damage):
+    text = HOSTS[name]
+    for at, cut, junk in damage:
+        text = text[:at] + junk + text[at + cut :]
+    for found in hosts.find(Source(name, text), hosts.host_of(name, HOSTS[name]), "."):
+        if isinstance(found, Command):
+            result, _ = check.judge(found, Probe(found, None, 5), Settings(strict=True))
+            assert 0 <= result.span[0] <= result.span[1] <= len(text)
+        else:
+            assert 0 <= found.offset < len(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$(" * 5000 + "grep a f" + ")" * 5000,
+        "grep " + '"$(' * 500,
+        "grep a " + "{a,b}" * 40,
+        "cat " + "<<A " * 500 + "\ngrep a f\n",
+        "a=x\n" + "a=$a$a\n" * 100 + 'grep "$a" f',
+        "sudo " * 5000 + "grep a f",
+    ],
+    ids=lambda text: text[:12],
+)
+def test_deep_nesting_is_refused(project, text):
+    report = project.write({"a.sh": text}).json("scan")
+    assert (report["summary"]["searches"], report["summary"]["not_checked"]) == (0, 1)
