@@ -1,5 +1,6 @@
 """The entry point."""
 
+import gc
 import sys
 
 
@@ -11,11 +12,16 @@ def main() -> None:
         from codesearch_drift.agents import hook
 
         hook.run("".join(arguments[1:2]))
+    # Searches make many small objects and few cycles.
+    gc.set_threshold(200_000)
     try:
         from codesearch_drift.cli.main import run
     except KeyboardInterrupt:
         sys.exit(130)
-    sys.exit(run(arguments))
+    code = run(arguments)
+    # Collecting garbage on the way out would take a tenth of a small audit.
+    gc.freeze()
+    sys.exit(code)
 
 
 if __name__ == "__main__":

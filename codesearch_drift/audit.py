@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Sequence
 
 from codesearch_drift import check
@@ -46,11 +47,12 @@ def audit(
     queries = [*(query for path in files for query in query_files.read(path)), *queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
+    # The rules load while ripgrep runs, which is a fifth of the time of a small audit.
+    threading.Thread(target=check.load_rules, daemon=True).start()
     tree = Tree(root, without=files, scope=Scope((), settings.exclude))
     if not tree.files:
-        raise CheckError(
-            f"{root}: nothing to search; hidden, ignored, excluded and query files are left out"
-        )
+        left_out = "hidden, ignored, excluded and query files are left out"
+        raise CheckError(f"{root}: nothing to search; {left_out}")
     measurement = Measurement(tree, queries, cache=cache, progress=progress)
 
     def judge(query: Query) -> Result:

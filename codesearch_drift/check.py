@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from codesearch_drift.tools.command import Command
 
 
+def load_rules() -> None:
+    """Import the rules ahead of their first use."""
+    _checks("check_query")
+
+
 @cache
 def _checks(kind: str) -> list[Callable[..., Iterable[Finding]]]:
     modules = map(rules.module, rules.NAMES)
@@ -46,9 +51,10 @@ def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, s
     for check in _checks("check_findings"):
         found += check(command, found)
     effect = next((finding.effect for finding in found if finding.effect), None)
-    pattern = "\n".join(word.value for word in command.patterns)
     counts = effect.counts if effect else Counts()
-    result = Result(command.origin.source, command.span, command.tool, pattern, counts, (*found,))
+    result = Result(
+        command.origin.source, command.span, command.tool, command.pattern, counts, (*found,)
+    )
     if longest > MAX_PATTERN_LENGTH:
         return result, f"the pattern is over {MAX_PATTERN_LENGTH:,} characters long"
     if command.has("--file"):

@@ -139,7 +139,7 @@ class Result(NamedTuple):
     @property
     def line(self) -> int:
         """Where the search starts."""
-        return self.source.locate(self.span[0])[0]
+        return self.source.line(self.span[0])
 
     @property
     def fixes(self) -> tuple[Fix, ...]:

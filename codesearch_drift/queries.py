@@ -64,7 +64,7 @@ def parse(source: Source, span: Span) -> Query:
         check_pattern(line[start:end])
         declared, flags, scope, expect = _interpret(words)
     except CheckError as error:
-        raise CheckError(f"{source.path}:{source.locate(span[0])[0]}: {error}") from None
+        raise CheckError(f"{source.path}:{source.line(span[0])}: {error}") from None
     return Query(line[start:end], declared, flags, scope, expect, source, span, span[0] + start)
 
 

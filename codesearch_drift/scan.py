@@ -41,7 +41,7 @@ def scan(paths: Sequence[str], settings: Settings, progress: Progress) -> Report
         for found in hosts.find(source, host, candidate.root):
             if isinstance(found, Skipped):
                 files[source].append(found.offset)
-                line = source.locate(found.offset)[0]
+                line = source.line(found.offset)
                 report.not_checked.append(NotChecked(source.path, line, found.reason))
             else:
                 jobs.append((found, workspace(candidate.root)))

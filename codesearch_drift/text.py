@@ -35,10 +35,13 @@ class Source:
     def _row(self, offset: int) -> int:
         return max(bisect_right(self._line_starts, offset) - 1, 0)
 
+    def line(self, offset: int) -> int:
+        """The line of an offset, from 1."""
+        return self._record_line or self._row(offset) + 1
+
     def locate(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
-        row = self._row(offset)
-        return self._record_line or row + 1, offset - self._line_starts[row] + 1
+        return self.line(offset), offset - self._line_starts[self._row(offset)] + 1
 
     def line_span(self, offset: int) -> Span:
         """The line around an offset, without its line end."""

@@ -56,8 +56,7 @@ def searches(tool: str, fields: Fields, origin: Origin, shell: str) -> Iterator[
 
 
 def _showing(origin: Origin, text: str) -> Origin:
-    place = origin.source
-    return origin._replace(source=Source(place.path, text, editable=False, line=place.locate(0)[0]))
+    return origin._replace(source=Source(origin.source.path, text, editable=False))
 
 
 def _native(tool: str, fields: Fields, pattern: str, origin: Origin) -> Command:

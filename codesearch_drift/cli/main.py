@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 import signal
@@ -91,8 +90,6 @@ def _interrupt(number: int, _: FrameType | None) -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command and return its exit code."""
-    # Searches make many small objects and few cycles.
-    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

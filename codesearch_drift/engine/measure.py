@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import NamedTuple
@@ -184,12 +183,4 @@ def _readings(query: Query) -> list[tuple[str, tuple[str, ...]]]:
 
 def _is_small(tree: Tree, tasks: int) -> bool:
     budget = PLAIN_BUDGET / max(2 * tasks, 1) - _RUN_COST - _FILE_COST * len(tree.files)
-    root = os.fsencode(tree.root) + b"/"
-    for path in tree.files:
-        if budget < 0:
-            break
-        try:
-            budget -= os.stat(root + path).st_size
-        except OSError:
-            continue
-    return budget >= 0
+    return budget >= 0 and budget >= tree.size

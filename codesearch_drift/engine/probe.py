@@ -135,6 +135,11 @@ class Probe:
             return None
         return paths or ["."]
 
+    @property
+    def measurable(self) -> bool:
+        """Whether the files that the command searches are here."""
+        return self._paths is not None
+
     def found(self, reading: Reading) -> Found | None:
         """The lines that a reading matches, leaving out the file that holds the command."""
         if reading not in self._found:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from codesearch_drift import process
@@ -15,6 +16,9 @@ from codesearch_drift.pattern import globs
 
 _MAX_ARGUMENT_BYTES = 120_000
 _ALWAYS_NAMED = 20
+# Up to these limits, one thread on named files is quicker than a walk.
+_TINY_FILES = 500
+_TINY_BYTES = 8_000_000
 
 
 class Tree:
@@ -60,6 +64,19 @@ class Tree:
         """As `find`, for many paths."""
         return dict(zip(self.files, range(len(self.files)), strict=True))
 
+    @cached_property
+    def size(self) -> int:
+        """The bytes in all the files."""
+        root, total = os.fsencode(self.root) + b"/", 0
+        for path in self.files:
+            with suppress(OSError):
+                total += os.stat(root + path).st_size
+        return total
+
+    @property
+    def _tiny(self) -> bool:
+        return len(self.files) <= _TINY_FILES and self.size <= _TINY_BYTES
+
     def name(self, file: int) -> str:
         """A file's path relative to the root."""
         return os.fsdecode(self.files[file][2:])
@@ -76,12 +93,17 @@ class Tree:
 
     def worth_a_walk(self, files: Sequence[int]) -> bool:
         """For much of the tree a walk is quicker, as it leaves a binary file at its first NUL."""
-        return len(files) > max(self._walked // 3, _ALWAYS_NAMED)
+        return not self._tiny and len(files) > max(self._walked // 3, _ALWAYS_NAMED)
 
     def named(self, files: Sequence[int]) -> Iterator[list[str | bytes]]:
         """The last arguments of ripgrep calls that together search exactly these files."""
         # A root that is one file is counted even if binary, as `rg -c` counts it.
-        head = ["--no-ignore", *["--text"] * self.single, *["-j1"] * (len(files) < 50), "--"]
+        head = [
+            "--no-ignore",
+            *["--text"] * self.single,
+            *["-j1"] * (self._tiny or len(files) < 50),
+            "--",
+        ]
         names: list[str | bytes] = []
         size = 0
         for file in files:

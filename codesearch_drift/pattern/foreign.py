@@ -27,6 +27,9 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
     fields = "".join(token.text for token in tokens).split(bar)
     if not all(re.search(r"\w|[^\s\\.*+^$]{2}", re.sub(r"\\\w|\[.*?\]", "", f)) for f in fields):
         return []
+    # `curl.*|.*sh` is a pipeline.
+    if len(fields) == 2 and fields[0].endswith(".*") and fields[1].startswith(".*"):
+        return []
     # `^KEY=a|b` is one record.
     if re.match(r"\^\w+=.", fields[0]) and not any(re.search("[=^]", f) for f in fields[1:]):
         return []
@@ -86,6 +89,8 @@ def extended_operators(pattern: str) -> list[Token]:
             foreign = foreign and after.kind != "repeat"
         elif token.text == "?":
             lazy = pattern.endswith((".*", "]*"), 0, token.start) and after.kind != "close"
+            # In `.*?.*` and `.*?:` it is a ternary.
+            lazy = lazy and after.text not in ".:-> "
             scheme = rest.startswith("?:") and pattern.endswith("s", 0, token.start)
             joiner = before.text in ("_", "-") and after.text.isalpha()
             foreign = not knows_basic and (before.kind in _CLASSES[1:] or lazy or scheme or joiner)

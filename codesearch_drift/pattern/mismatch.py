@@ -28,6 +28,8 @@ class Mismatch(NamedTuple):
 
 def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | None:
     """The first mismatch. `shows_matches` is for -o, where greediness can be seen."""
+    if not re.search(r"[\\|+?{\[]", pattern):
+        return None
     tokens = tokenize(pattern, dialect)
     if dialect == "basic" and (found := _armed_by_backslash(pattern, tokens)):
         return found
@@ -110,7 +112,10 @@ def _needs_more(
     escapes = [t for t in tokens if t.escaped and t.text[1] in _PERL_LETTERS]
     sets = [t for t in tokens if t.kind == "set" and re.search(_ESCAPE_IN_SET, t.text)]
     groups = [t for _, t, after in neighbours(tokens) if t.text == "(" and after.text == "?"]
-    groups = [token for token in groups if re.match(r"\(\?[:=!<i]", pattern[token.start :])]
+    # An optional `(?:…)*` does no harm: it just matches nothing.
+    groups = [
+        t for t in groups if re.match(r"\(\?(?::(?![^()]*\)[*?])|[=!<i])", pattern[t.start :])
+    ]
     lazy = [
         t
         for b, t, _ in neighbours(tokens)
@@ -146,7 +151,9 @@ def _needs_more(
             meant = replace(pattern, [*changes, *armed]), "basic"
 
     if groups:
-        return Mismatch("perl", groups[0], "`(?` needs -P; without it this cannot match", meant)
+        return Mismatch(
+            "perl", groups[0], "`(?` needs -P; without it this group cannot match", meant
+        )
     if bare:
         token = bare[0]
         message = f"`{token.text}` is a plain character in basic grep"

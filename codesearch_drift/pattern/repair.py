@@ -56,11 +56,11 @@ def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
     cause = culprits[0] if culprits else None
     escaped = as_text(pattern, culprits, dialect)
     as_regex = [Cure(escaped, dialect)] if culprits and not unbalanced(escaped, dialect) else []
-    if "\\\\" in pattern or any(
+    if "\\\\" in pattern.rstrip("\\") or any(
         token.kind == "open" and _opens_alternatives(pattern, token) for token in loose
     ):
         return cause, []
-    if any(token not in culprits for token in deliberate(tokens)):
+    if any(token not in culprits for token in deliberate(tokens)) or r"\|" in pattern:
         return cause, as_regex
     if not loose and culprits and not all(map(wordy_set, culprits)):
         return cause, []

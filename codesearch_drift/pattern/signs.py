@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
 from codesearch_drift.pattern.intent import idle_groups, is_word, wordy_set
-from codesearch_drift.pattern.tokens import ATOMS, Token, Tokens, branches, neighbours, tokenize
+from codesearch_drift.pattern.tokens import (
+    ATOMS,
+    Token,
+    Tokens,
+    branches,
+    has_operator,
+    neighbours,
+    tokenize,
+)
 
 
 class Sign(NamedTuple):
@@ -20,8 +29,11 @@ class Sign(NamedTuple):
     message: str
 
 
-def plainly_text(pattern: str, dialect: Dialect) -> list[Sign]:
+@lru_cache(maxsize=256)
+def plainly_text(pattern: str, dialect: Dialect) -> Sequence[Sign]:
     """Only constructs that serve no purpose in a regex count."""
+    if not has_operator(pattern):
+        return []
     tokens = tokenize(pattern, dialect)
     if any(
         token.kind in ("flags", "open") and re.match(r"\(\?\w*x", token.text) for token in tokens
@@ -125,7 +137,7 @@ def bare_dots(pattern: str, dialect: Dialect) -> list[Token]:
     """Dots where text has them: in `a.b`, `1.2.3`, `.env` and `./src`."""
     return [
         token
-        for before, token, after in neighbours(tokenize(pattern, dialect))
+        for before, token, after in neighbours(tokenize(pattern, dialect) if "." in pattern else ())
         if token.kind == "any"
         and (
             is_word(after)

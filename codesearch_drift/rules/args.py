@@ -11,7 +11,8 @@ does not have or that means something else there, and a search that has nothing 
     grep -r --include='*.py' TODO     # good
 
 Others: `rg -E`, which names an encoding; an unknown `--type`; a folder without `-r`; `-r` on a
-pipe, which is then ignored; an `--include` that no file name can match; `-q` before a pipe.
+pipe, which is then ignored; an `--include` that no file name can match; `-q` before a pipe;
+an anchor on lines that an earlier `grep -n` has numbered.
 
 A fix is safe where the command cannot run today.
 """
@@ -39,7 +40,16 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
     outcome = command.origin.outcome
     if outcome and outcome.kind == "no program":
         yield Finding("ARGS", f"never ran: {outcome.detail}", fatal=True)
-    checks = (_ripgrep_flags, _misuses, _pattern_as_option, _values, _inputs, _globs, _quiet_pipe)
+    checks = (
+        _ripgrep_flags,
+        _misuses,
+        _pattern_as_option,
+        _values,
+        _inputs,
+        _globs,
+        _quiet_pipe,
+        _numbered_input,
+    )
     for check in checks:
         for finding in check(command, probe):
             yield finding
@@ -81,7 +91,7 @@ def _misuses(command: Command, probe: Probe) -> Iterator[Finding]:
 
 def _misuse(command: Command, misuse: Misuse) -> Finding:
     word, spelling = _whole(command, misuse.word), misuse.spelling
-    if _could_be_the_pattern(command, word):
+    if command.could_be_the_pattern(word):
         return _as_pattern(command, word)
     if misuse.kind == "no value":
         return _finding(command, word, f"`{spelling}` needs a value")
@@ -93,18 +103,11 @@ def _misuse(command: Command, misuse: Misuse) -> Finding:
     return _finding(command, word, f"{command.tool} has no option `{spelling}`", edits)
 
 
-def _could_be_the_pattern(command: Command, word: Word) -> bool:
-    if command.has("--regexp", "--file") or any(p.start < word.start for p in command.patterns):
-        return False
-    odd = not re.fullmatch(r"--?[A-Za-z][\w-]*(?:=.*)?", word.value)
-    return odd or word.quoting[0] != BARE or not command.patterns
-
-
 def _pattern_as_option(command: Command, probe: Probe) -> Iterator[Finding]:
     """A quoted word that happens to spell real options, as in `grep "-v" file`."""
     for word in command.words[command.words.index(command.program) + 1 :]:
         is_option = any(option.spelled.start == word.start for option in command.options)
-        if is_option and word.quoting[0] != BARE and _could_be_the_pattern(command, word):
+        if is_option and word.quoting[0] != BARE and command.could_be_the_pattern(word):
             no_files = not command.paths and not command.around.input and not command.around.fed
             if not command.patterns or (no_files and not command.recursive):
                 yield _as_pattern(command, word)
@@ -222,3 +225,14 @@ def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
     for option in command.named("--quiet") if reader and command.around.output == "piped" else ():
         message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
         yield _finding(command, option.spelled, message, fatal=False)
+
+
+def _numbered_input(command: Command, probe: Probe) -> Iterator[Finding]:
+    """After `grep -n`, a line starts with a number or a path, so `^#` can never hold."""
+    before = re.sub(r"'[^']*'|\"[^\"]*\"", "''", command.around.before)
+    numbered = re.search(r"\b(?:grep|rg)(?: +-\w+)*? +-[A-Za-z]*n[A-Za-z]* [^|;&()]*\|\Z", before)
+    if numbered and len(command.patterns) == 1 and command.dialect != "fixed" and not command.paths:
+        word = command.patterns[0]
+        if re.fullmatch(r"\^(?:(?: |\\s|\[\[:space:\]\])\*)?(?:\\?[+#<]|//|\$\Z)[^|]*", word.value):
+            message = "the search before the pipe numbers each line, so this `^` can never hold"
+            yield _finding(command, word, message, fatal=False)

@@ -45,7 +45,11 @@ def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterato
 
 
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
-    for pattern in patterns(command) if command.dialect != "fixed" and command.known else ():
+    for pattern in (
+        patterns(command)
+        if command.dialect != "fixed" and command.known and probe.measurable
+        else ()
+    ):
         if sure_signs(pattern) or ESCAPED in pattern.word.quoting:
             continue
         dots = signs.bare_dots(pattern.text, command.dialect)

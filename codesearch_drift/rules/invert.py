@@ -41,7 +41,7 @@ def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterato
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
     if command.dialect == "fixed" or len(command.patterns) != 1 or not command.known:
         return
-    for pattern in patterns(command):
+    for pattern in patterns(command) if probe.measurable else ():
         text = pattern.text
         marks = [token for token in operators(text, command.dialect) if token.kind != "any"]
         worded = (

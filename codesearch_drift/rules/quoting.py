@@ -57,7 +57,7 @@ def _raw(pattern: Pattern, at: int) -> str:
 
 def _make(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     command = pattern.command
-    dollars = [at for at, char in enumerate(pattern.text) if char == "$"]
+    dollars = [found.start() for found in re.finditer(r"\$", pattern.text)]
     places = [pattern.word.spans[at][1] - 1 for at in dollars] if command.origin.in_make else []
     source = command.origin.source.text
     eaten = [at for at in places if source[slice(*command.script.span(at, at + 1))] == "$"]
@@ -70,7 +70,7 @@ def _make(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
 
 def _lost(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     """Outside quotes the shell removes a backslash, whatever follows it."""
-    if pattern.command.dialect == "fixed":
+    if pattern.command.dialect == "fixed" or ESCAPED not in pattern.word.quoting:
         return
     quoting = pattern.word.quoting
     lost = [t for t in pattern.tokens if len(t.text) == 1 and quoting[t.start] == ESCAPED]
@@ -90,7 +90,7 @@ def _lost(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
 
 
 def _anchor(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
-    if pattern.command.has("--multiline", "--null-data"):
+    if "$" not in pattern.text or pattern.command.has("--multiline", "--null-data"):
         return
     dead = [sign.tokens[0] for sign in signs.dead_anchors(pattern.tokens)]
     dead = [
@@ -114,8 +114,8 @@ def _doubled(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
 
 
 def _backticks(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
-    for at, char in enumerate(pattern.text):
-        raw = _raw(pattern, at) if char == UNKNOWN else ""
+    for at in (found.start() for found in re.finditer(UNKNOWN, pattern.text)):
+        raw = _raw(pattern, at)
         defined = f"{raw.strip('`')}()" in pattern.command.origin.source.text
         if re.fullmatch(_NO_COMMAND, raw) and (raw == "``" or not defined) and raw[:3] != "`./":
             message = f"the shell runs {raw} as a command, and searches for its output"
@@ -143,7 +143,7 @@ def _restored(pattern: Pattern, start: str, *, escaped: bool) -> str:
 def _unset(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     """`"$tally"`, where nothing sets it and the searched files hold just that text."""
     command, host = pattern.command, pattern.command.origin.source.text
-    unknown = [at for at, char in enumerate(pattern.text) if char == UNKNOWN]
+    unknown = [found.start() for found in re.finditer(UNKNOWN, pattern.text)]
     raws = [_raw(pattern, at) for at in unknown]
     if not raws or not all(re.fullmatch(r"\$\w*[a-z]\w*", raw) for raw in raws):
         return

@@ -57,6 +57,8 @@ class Word(NamedTuple):
     @property
     def globs(self) -> bool:
         """Whether the shell would try to expand it to file names."""
+        if BARE not in self.quoting and BARE_VARIABLE not in self.quoting:
+            return False
         return bool(re.search(r"[*?]|\[.+\]", self.unquoted(BARE + BARE_VARIABLE), re.S))
 
     def unquoted(self, kinds: str = BARE) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, NamedTuple
 
 from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.model import Dialect, Query
 from codesearch_drift.shell.surroundings import Surroundings
-from codesearch_drift.shell.words import Word
+from codesearch_drift.shell.words import BARE, Word
 from codesearch_drift.text import Source, Span
 from codesearch_drift.tools import options
 
@@ -97,6 +98,19 @@ class Command(NamedTuple):
     def named(self, *names: str) -> list[Option]:
         """The options of these names."""
         return [option for option in self.options if option.name in names]
+
+    def could_be_the_pattern(self, word: Word) -> bool:
+        """Whether a word that was read as an option stands where a pattern would, and looks it."""
+        if self.has("--regexp", "--file") or any(p.start < word.start for p in self.patterns):
+            return False
+        odd = not re.fullmatch(r"--?[A-Za-z][\w-]*(?:=.*)?", word.value)
+        return odd or word.quoting[0] != BARE or not self.patterns
+
+    @property
+    def pattern(self) -> str:
+        """For reports: its patterns, or the word that was meant as one."""
+        meant = [each.word for each in self.misuses if self.could_be_the_pattern(each.word)]
+        return "\n".join(word.value for word in meant[:1] or self.patterns)
 
     @property
     def span(self) -> Span:

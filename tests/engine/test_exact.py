@@ -14,7 +14,7 @@ from tests.engine import strategies
 from tests.helpers import plain_count, scratch_project
 
 # Settings that send a tiny tree down each route that a large one may take.
-WALKED = [(tree, "_ALWAYS_NAMED", 0)]
+WALKED = [(tree, "_ALWAYS_NAMED", 0), (tree, "_TINY_FILES", 0)]
 ROUTES = {
     "named": [],
     "walked": WALKED,

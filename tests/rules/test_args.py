@@ -22,6 +22,7 @@ import pytest
         ("grep -r x --include='src/*.c' .", None),
         ("ls | grep -rn x", "grep -n x"),
         ("grep -q x f | wc -l", None),
+        (r"grep -rn x . | grep -v '^\s*#'", None),
     ],
 )
 def test_faults(project, command, fixed):
@@ -47,6 +48,8 @@ def test_a_folder_that_only_the_tree_shows_is_a_warning(project):
         "rg --no-heading --no-ignore-vcs -tpy x",
         "find . | xargs grep --include='*.c' x",
         "grep -d skip x src/",
+        "grep -rn x . | grep -v '^src/'",
+        "grep -n x f | cut -d: -f2 | grep '^#'",
     ],
 )
 def test_quiet(project, command):

@@ -36,6 +36,8 @@ class _Step:
         self.single = bool(commands)
         self.succeeded = False
         self.output, self.answered = "", ""
+        if not commands:
+            return
         patterns = " ".join(word.value for command in commands for word in command.patterns)
         self.words = set(re.findall(r"\w{3,}", re.sub(r"\\.", " ", patterns).lower())) or {patterns}
         paths = (word.value for command in commands for word in command.paths)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,22 +11,36 @@ from codesearch_drift.agents.transcripts.batching import Batching
 from codesearch_drift.agents.transcripts.events import Call, Prompt, Reply
 from codesearch_drift.agents.transcripts.outcome import outcome
 from codesearch_drift.agents.transcripts.reader import Transcript
+from codesearch_drift.agents.transcripts.replay import Replay
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.engine.workspace import Workspace
 from codesearch_drift.model import NotChecked, Report, Result
+from codesearch_drift.shell.script import Skipped
 from codesearch_drift.text import Source, counted
-from codesearch_drift.tools.command import Command, Origin
+from codesearch_drift.tools.command import Command, Origin, Outcome
 
 _MAX_PENDING = 1000
+_MAX_RECENT = 500
 _MAX_REMEMBERED = 100_000
 _UNIQUE_ID_LENGTH = 20
 _MAX_NOT_CHECKED = 10_000
 
 
+class _Searches:
+    """The searches of one call, and the verdict on each for every outcome seen so far."""
+
+    def __init__(self, found: Iterable[Command | Skipped]) -> None:
+        found = list(found)
+        self.commands = [each for each in found if isinstance(each, Command)]
+        self.reasons = [each.reason for each in found if isinstance(each, Skipped)]
+        self.verdicts: dict[tuple[int, Outcome], tuple[Result, str]] = {}
+
+
 class _Pending(NamedTuple):
+    path: str
     line: int
-    commands: list[Command]
+    searches: _Searches
 
 
 class Review:
@@ -51,6 +64,8 @@ class Review:
         # A resumed session repeats the calls of the one before.
         self._earlier_files: set[int] = set()
         self._recorded_root = ""
+        # Agents repeat themselves, and judging costs far more than reading.
+        self._recent: dict[tuple[object, ...], _Searches] = {}
 
     def _results(self, transcripts: Iterable[Transcript]) -> Iterator[Result]:
         files = unknown = unreadable = 0
@@ -80,18 +95,18 @@ class Review:
             else:
                 self._recorded_root = self._recorded_root or event.folder
                 self.last_call = tool_calls.shell_text(event.tool, event.fields) or event.tool
-                commands = []
-                if tool_calls.may_search(event.tool, event.fields) and self._is_new(
-                    event, this_file
+                if not (
+                    tool_calls.may_search(event.tool, event.fields)
+                    and self._is_new(event, this_file)
                 ):
-                    commands = list(self._commands(transcript, line, event))
-                self.batching.call(line, event, commands)
-                if commands:
-                    if event.id in pending or len(pending) > _MAX_PENDING:
-                        yield from self._unanswered(
-                            pending.pop(event.id if event.id in pending else next(iter(pending)))
-                        )
-                    pending[event.id] = _Pending(line, commands)
+                    self.batching.call(line, event, ())
+                    continue
+                searches = self._searches(transcript, line, event)
+                self.batching.call(line, event, searches.commands)
+                if event.id in pending or len(pending) > _MAX_PENDING:
+                    oldest = event.id if event.id in pending else next(iter(pending))
+                    yield from self._unanswered(pending.pop(oldest))
+                pending[event.id] = _Pending(transcript.path, line, searches)
         for waiting in pending.values():
             yield from self._unanswered(waiting)
         if len(self._earlier_files) < _MAX_REMEMBERED:
@@ -105,45 +120,25 @@ class Review:
             this_file.add(key)
         return key not in self._earlier_files
 
-    def _commands(self, transcript: Transcript, line: int, call: Call) -> Iterator[Command]:
-        folders = (self._here(call.folder or "."),) if self._workspace else ()
-        other_grep = transcript.format.other_grep or call.folder.startswith("/Users/")
-        origin = Origin(
-            Source(transcript.path, "", line=line), "agent", folders, other_grep=other_grep
-        )
-        for found in tool_calls.searches(call.tool, call.fields, origin, "sh"):
-            if isinstance(found, Command):
-                self.last_call = (
-                    self.last_call if not found.origin.native else f"{call.tool} {found.text}"
-                )
-                yield found
-            else:
-                self._skip(transcript.path, line, found.reason)
+    def _replay(self) -> Replay | None:
+        return self._workspace and Replay(self._recorded_root, self._workspace.root)
 
-    def _here(self, path: str) -> str:
-        """A path of the recorded project, in the root that it is replayed on."""
-        assert self._workspace is not None
-        recorded = self._recorded_root.rstrip("/")
-        if recorded and f"{path}/".startswith(f"{recorded}/"):
-            path = "." + path[len(recorded) :]
-        return os.path.normpath(os.path.join(self._workspace.root, path))
-
-    def _replayed(self, command: Command) -> Command:
-        def moved(path: str) -> str:
-            return self._here(path) if os.path.isabs(path) else path
-
-        folder = command.around.folder
-        paths = [
-            word._replace(
-                value=(value := moved(word.value)),
-                quoting=word.quoting.rjust(len(value), "s")[-len(value) :],
-            )
-            if word.value
-            else word
-            for word in command.paths
-        ]
-        around = command.around._replace(folder=folder and moved(folder))
-        return command._replace(paths=tuple(paths), around=around)
+    def _searches(self, transcript: Transcript, line: int, call: Call) -> _Searches:
+        replay, other_grep = self._replay(), transcript.format.other_grep
+        key = (call.tool, repr(call.fields), call.folder, other_grep, replay)
+        if key not in self._recent:
+            if len(self._recent) >= _MAX_RECENT:
+                self._recent.clear()
+            folders = (replay.path(call.folder or "."),) if replay else ()
+            other_grep = other_grep or call.folder.startswith("/Users/")
+            origin = Origin(Source(transcript.path, ""), "agent", folders, other_grep=other_grep)
+            self._recent[key] = _Searches(tool_calls.searches(call.tool, call.fields, origin, "sh"))
+        searches = self._recent[key]
+        for reason in searches.reasons:
+            self._skip(transcript.path, line, reason)
+        if searches.commands and searches.commands[-1].origin.native:
+            self.last_call = f"{call.tool} {searches.commands[-1].text}"
+        return searches
 
     def _unanswered(self, waiting: _Pending) -> Iterator[Result]:
         return (result for result, _ in self._judge(waiting, None) if result)
@@ -152,24 +147,31 @@ class Review:
         self, waiting: _Pending, reply: Reply | None
     ) -> Iterator[tuple[Result | None, bool]]:
         """Each search's result, and whether it ran and found something."""
-        heads = sum(not command.around.input for command in waiting.commands)
-        for command in waiting.commands:
+        commands, verdicts = waiting.searches.commands, waiting.searches.verdicts
+        heads = sum(not command.around.input for command in commands)
+        for at, command in enumerate(commands):
             self.made += 1
-            alone = len(waiting.commands) == 1 or (heads == 1 and not command.around.input)
+            alone = len(commands) == 1 or (heads == 1 and not command.around.input)
             recorded = outcome(command, reply, alone, self._settings)
-            command = command._replace(origin=command.origin._replace(outcome=recorded))
-            replayed = self._replayed(command) if self._workspace else command
-            probe = Probe(replayed, self._workspace, self._settings.search_timeout)
-            result, reason = check.judge(replayed, probe, self._settings)
-            result = result._replace(findings=check.chosen(result.findings, self._settings))
+            if (at, recorded) not in verdicts:
+                verdicts[at, recorded] = self._verdict(command, recorded)
+            result, reason = verdicts[at, recorded]
+            source = Source(waiting.path, result.source.text, editable=False, line=waiting.line)
+            result = Result(source, *result[1:])
             if reason:
-                self._skip(result.source.path, waiting.line, reason)
+                self._skip(waiting.path, waiting.line, reason)
             if self._observe:
                 self._observe(command, result)
-            worked = recorded.kind in ("found", "unknown") and not (
-                result.findings or (reply and reply.failed)
-            )
+            failed = result.findings or (reply and reply.failed)
+            worked = recorded.kind in ("found", "unknown") and not failed
             yield result if result.findings or not reason else None, worked
+
+    def _verdict(self, command: Command, recorded: Outcome) -> tuple[Result, str]:
+        command = command._replace(origin=command.origin._replace(outcome=recorded))
+        command = replay.command(command) if (replay := self._replay()) else command
+        probe = Probe(command, self._workspace, self._settings.search_timeout)
+        result, reason = check.judge(command, probe, self._settings)
+        return result._replace(findings=check.chosen(result.findings, self._settings)), reason
 
     def _skip(self, path: str, line: int, reason: str) -> None:
         if len(self.report.not_checked) < _MAX_NOT_CHECKED:

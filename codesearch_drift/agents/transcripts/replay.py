@@ -1,0 +1,38 @@
+"""Moving a recorded command from the project that it ran in to a checkout that is here."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from codesearch_drift.shell.words import SINGLE, Word
+from codesearch_drift.tools.command import Command
+
+
+class Replay(NamedTuple):
+    """`recorded` is where the session started, and `root` what stands in for it."""
+
+    recorded: str
+    root: str
+
+    def path(self, path: str) -> str:
+        """Where a recorded path is here."""
+        recorded = self.recorded.rstrip("/")
+        if recorded and f"{path}/".startswith(f"{recorded}/"):
+            path = "." + path[len(recorded) :]
+        return os.path.normpath(os.path.join(self.root, path))
+
+    def command(self, command: Command) -> Command:
+        """The command, with its absolute paths moved."""
+        folder = command.around.folder
+        if folder and os.path.isabs(folder):
+            command = command._replace(around=command.around._replace(folder=self.path(folder)))
+        return command._replace(paths=tuple(map(self._word, command.paths)))
+
+    def _word(self, word: Word) -> Word:
+        if not os.path.isabs(word.value):
+            return word
+        value = self.path(word.value)
+        return word._replace(
+            value=value, quoting=word.quoting.rjust(len(value), SINGLE)[-len(value) :]
+        )
