@@ -16,7 +16,7 @@ SHAPES = [
     (rf"({NAME})\(", "{0}("),
     (rf"({NAME})\(", "{0}()"),
     (rf"({NAME}\[\w{{1,3}}\])", "{0}"),
-    (rf"({NAME})\W+({NAME})", "{0}|{1}"),
+    (rf"({NAME})", "{0}|{1}"),
     (rf"({NAME})[^\w\n]+({NAME})", "{0}.*{1}"),
     (rf"({NAME})\(", r"\b{0}\("),
     (rf"(?m)^({NAME} {NAME})", "^{0}"),
@@ -42,15 +42,25 @@ def draw(root: Path, count: int, seed: int) -> list[str]:
             data = file.read(100_000)
         return "" if b"\0" in data else data.decode(errors="ignore")
 
-    uses = Counter(word for _ in range(400) for word in set(re.findall(NAME, some_text())))
+    # Words on many lines of many files, such as `struct` and `return`.
+    uses: Counter[str] = Counter()
+    for _ in range(400):
+        in_file = Counter(re.findall(NAME, some_text()))
+        uses.update({word: min(times, 30) for word, times in in_file.items()})
     common = sorted(uses, key=lambda word: (-uses[word], word))
     wanted = max(count // COMMON_EVERY, 2) if count >= 10 else 0
     queries = dict.fromkeys(rng.sample(common[: 2 * wanted + 2], wanted))
+
+    def pick(finder: str) -> tuple[str, ...]:
+        found = sorted({match.groups() for match in re.finditer(finder, some_text())})
+        return rng.choice(found) if found else ()
+
     misses = 0
     while len(queries) < count:
         finder, template = SHAPES[(len(queries) + misses // 200) % len(SHAPES)]
-        found = sorted({match.groups() for match in re.finditer(finder, some_text())})
-        query = template.format(*rng.choice(found)) if found else None
+        query = None
+        if words := pick(finder):
+            query = template.format(*words, *pick(finder) or words)
         if query is None or query in queries:
             misses += 1
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Sequence
+from importlib import import_module
 
 from codesearch_drift import check
 from codesearch_drift import queries as query_files
@@ -18,6 +19,7 @@ from codesearch_drift.progress import Progress
 from codesearch_drift.text import counted
 
 DEFAULT_FILE = "queries.txt"
+_SURELY_SIEVED = 25
 _WITH_EXAMPLES = ("SYNTAX", "INVERT", "DRIFT", "MISSING_F")
 
 
@@ -34,6 +36,13 @@ def default_files(root: str, settings: Settings) -> Sequence[str]:
     )
 
 
+def _warm_up(queries: int) -> None:
+    """Import what comes later while ripgrep lists the tree: a fifth of a small audit's time."""
+    check.load_rules()
+    if queries >= _SURELY_SIEVED:
+        import_module("codesearch_drift.engine.sieve")
+
+
 def audit(
     root: str,
     files: Sequence[str],
@@ -47,8 +56,7 @@ def audit(
     queries = [*(query for path in files for query in query_files.read(path)), *queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
-    # The rules load while ripgrep runs, which is a fifth of the time of a small audit.
-    threading.Thread(target=check.load_rules, daemon=True).start()
+    threading.Thread(target=_warm_up, args=(len(queries),), daemon=True).start()
     tree = Tree(root, without=files, scope=Scope((), settings.exclude))
     if not tree.files:
         left_out = "hidden, ignored, excluded and query files are left out"

@@ -49,7 +49,9 @@ def _occurrences(text: str, fold: bool, sample: bytes) -> int:
 class Chooser:
     """Picks the rarest required text, as judged from a sample of the tree."""
 
-    def __init__(self, tree: Tree, files: Sequence[int]) -> None:
+    def __init__(self, tree: Tree, files: Sequence[int], jobs: int) -> None:
+        # The more jobs, the more often each line of a pool is read again.
+        self._line_cost = _LINE_COST * max(jobs / 10, 1) ** 0.2
         self._tree = tree
         self._files = files
 
@@ -103,7 +105,7 @@ class Chooser:
         found = min(needles.count_in(sample), _occurrences("\n", False, sample))
         lines = found * size / max(len(sample), 1)
         walk = _START_COST + len(self._files) * _FILE_COST + size * _BYTE_COST
-        return "" in needles.texts or lines * _LINE_COST > walk
+        return "" in needles.texts or lines * self._line_cost > walk
 
     def needles(self, job: Job) -> Needles | None:
         """None for a job that cannot be sieved exactly."""

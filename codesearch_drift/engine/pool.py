@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from codesearch_drift import process
@@ -24,6 +23,7 @@ Numbers = NDArray[np.int64]
 _SAMPLE_SPOTS = 128
 _SPOT_BYTES = 512
 _PEEK_BYTES = 4 << 20
+_DIGIT_MASKS = np.array([0x0F0F0F0F0F0F0F0F >> 8 * n << 8 * n for n in range(8, -1, -1)], np.uint64)
 
 
 class Pool:
@@ -85,15 +85,28 @@ class Pool:
             waiting = [data[ends[-1] + 1 :] if len(ends) else data]
             if len(ends):
                 number_ends, text_ends = ends[0::2], ends[1::2]
-                starts = np.concatenate(([0], text_ends[:-1] + 1))
-                yield _decimals(chars, starts, number_ends - starts), text_ends - number_ends
+                widths = number_ends - np.concatenate(([0], text_ends[:-1] + 1))
+                yield _decimals(data, number_ends, widths), text_ends - number_ends
 
 
-def _decimals(chars: NDArray[np.uint8], starts: Numbers, widths: Numbers) -> Numbers:
-    """Parse ascending numbers. Those of one width lie together and are parsed as one matrix."""
-    parsed = np.empty(len(starts), np.int64)
-    for width in range(widths[0], widths[-1] + 1):
-        first, last = np.searchsorted(widths, (width, width + 1))
-        digits = sliding_window_view(chars, width)[starts[first:last]] - ord("0")
-        parsed[first:last] = digits.astype(float) @ 10.0 ** np.arange(width - 1, -1, -1)
+def _decimals(data: bytes, ends: Numbers, widths: Numbers) -> Numbers:
+    """Parse the numbers of up to 16 digits that end at these offsets, eight digits at a time."""
+    words = np.ndarray(len(data) + 9, "<u8", bytes(16) + data, strides=(1,))
+    parsed = _eight_digits(words[ends + 8], widths)
+    if widths[-1] > 8:
+        parsed += 10**8 * _eight_digits(words[ends], widths - 8)
     return parsed
+
+
+def _eight_digits(words: NDArray[np.uint64], widths: Numbers) -> Numbers:
+    """The last `widths` bytes of each word are digits. Neighbours merge: by 10, 100 and 10,000."""
+    value = words & _DIGIT_MASKS.take(widths, mode="clip")
+    for bits, factor, mask in (
+        (8, 10, 0x00FF00FF00FF00FF),
+        (16, 100, 0x0000FFFF0000FFFF),
+        (32, 10_000, 0xFFFFFFFF),
+    ):
+        value *= np.uint64((factor << bits) + 1)
+        value >>= np.uint64(bits)
+        value &= np.uint64(mask)
+    return value.view(np.int64)

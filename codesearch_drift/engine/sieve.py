@@ -50,7 +50,7 @@ def _fill(
     # A pool cannot tell a line break in a path from the end of a heading.
     if not jobs or not files or tree.single or b"\n" in b"".join(tree.files):
         return set()
-    chooser = Chooser(tree, files)
+    chooser = Chooser(tree, files, len(jobs))
     tasks = []
     # The jobs that get a walk of their own, each with those whose count it adds to.
     direct: dict[Job, list[Job]] = {}

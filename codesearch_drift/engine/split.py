@@ -22,7 +22,7 @@ from codesearch_drift.progress import Progress
 # Reading this much costs about as much as starting ripgrep.
 _SMALL_POOL = 4 << 20
 # A narrowed pool should be at most this share of the pool that it comes from.
-_GROUP_SHARE = 1 / 6
+_GROUP_SHARE = 1 / 10
 _MIN_GROUP = 3
 _MAX_DEPTH = 4
 
@@ -78,8 +78,8 @@ class Splitter:
 
     def __init__(self, batch: Batch, ledger: Ledger, progress: Progress) -> None:
         self._pool = batch.pool
-        self._bounds = np.array(batch.bounds)
-        self._owners = np.array(batch.owners)
+        self._bounds = batch.bounds
+        self._owners = batch.owners
         self._ledger = ledger
         self._progress = progress
         # Groups nest, so it is this that bounds the programs and buffers in use.

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import IO, NamedTuple
+
+import numpy as np
 
 from codesearch_drift import process
 from codesearch_drift.engine import plain, ripgrep
-from codesearch_drift.engine.pool import Pool
+from codesearch_drift.engine.pool import Numbers, Pool
 from codesearch_drift.engine.tree import Tree
 
 MAX_POOL_BYTES = 1200 << 20
@@ -24,8 +27,8 @@ class Batch(NamedTuple):
     """
 
     pool: Pool
-    bounds: list[int]
-    owners: list[int]
+    bounds: Numbers
+    owners: Numbers
 
 
 def batches(
@@ -42,7 +45,7 @@ def batches(
             # The last file's lines may be cut short.
             batch.owners[-1] = -1
         yield batch
-        files = [] if whole else sorted(set(files).difference(batch.owners))
+        files = [] if whole else sorted(set(files).difference(batch.owners.tolist()))
     targets = tree.named(files)
     target = next(targets, None)
     while target:
@@ -64,14 +67,14 @@ def _gather(argv: process.Argv, tree: Tree, file: IO[bytes], limit: int | None) 
 def _survey(tree: Tree, path: str) -> Batch:
     pool = Pool(path, narrowed=False)
     marked = pool.output(["-e", r"\x00"]).replace(b"\0", b"/").split(b"\n")
-    index, bounds, owners = tree.index, [0], [-1]
-    for number, line in zip(marked[0:-1:2], marked[1::2], strict=True):
-        offset = int(number)
-        file = index.get(line, -1)
-        if file < 0 and (notice := re.search(plain.BINARY_NOTICE + rb"\Z", line + b"\n")):
-            # `rg -c` leaves a binary file out, even one that gave lines before its first NUL.
-            if owners[-1] == index.get(line[: notice.start()]):
-                owners[-1] = -1
-        bounds += (offset, offset + len(line))
-        owners += (-1, file)
-    return Batch(pool, bounds, owners)
+    lines = marked[1::2]
+    starts = np.fromiter(map(int, marked[0:-1:2]), np.int64)
+    files = np.fromiter(map(tree.index.get, lines, repeat(-1)), np.int64)
+    for at in np.flatnonzero(files < 0):
+        # `rg -c` leaves a binary file out, even one that gave lines before its first NUL.
+        notice = re.search(plain.BINARY_NOTICE + rb"\Z", lines[at] + b"\n")
+        if notice and at and lines[at - 1] == lines[at][: notice.start()]:
+            files[at - 1] = -1
+    ends = starts + np.fromiter(map(len, lines), np.int64)
+    bounds = np.append(0, np.column_stack([starts, ends]))
+    return Batch(pool, bounds, np.append(-1, np.column_stack([np.full_like(files, -1), files])))

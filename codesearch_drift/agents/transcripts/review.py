@@ -121,7 +121,7 @@ class Review:
         return key not in self._earlier_files
 
     def _replay(self) -> Replay | None:
-        return self._workspace and Replay(self._recorded_root, self._workspace.root)
+        return Replay(self._recorded_root, self._workspace.root) if self._workspace else None
 
     def _searches(self, transcript: Transcript, line: int, call: Call) -> _Searches:
         replay, other_grep = self._replay(), transcript.format.other_grep
