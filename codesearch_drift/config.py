@@ -89,7 +89,7 @@ def load(
         if table is not None:
             for key, value in table.items():
                 values[key] = _checked(key, value, rules, _place(candidate, text, key))
-            _anchor_paths(values, os.path.dirname(candidate))
+            _anchor_paths(values, os.path.dirname(candidate), next(iter(starts)))
             break
     for name, value in (flags or {}).items():
         key = name.replace("_", "-")
@@ -165,9 +165,30 @@ def _checked(key: str, value: Any, rules: Collection[str], place: str) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def _anchor_paths(values: dict[str, Any], folder: str) -> None:
-    """Paths in a settings file are relative to that file."""
+def _anchor_paths(values: dict[str, Any], folder: str, root: str) -> None:
+    """Paths in a settings file are relative to that file, and globs are matched under the root."""
+    if "exclude" in values:
+        top = root if os.path.isdir(root) else os.path.dirname(root)
+        down = os.path.relpath(os.path.realpath(top), os.path.realpath(folder))
+        values["exclude"] = tuple(g for glob in values["exclude"] for g in _rebased(glob, down))
     if "queries" in values:
         values["queries"] = tuple(os.path.join(folder, path) for path in values["queries"])
     if values.get("baseline"):
         values["baseline"] = os.path.join(folder, values["baseline"])
+
+
+def _rebased(glob: str, down: str) -> list[str]:
+    """A glob for the settings' folder, as globs for a root that lies `down` from there."""
+    if down == "." or down.startswith("..") or "/" not in glob.rstrip("/"):
+        return [glob]
+    from fnmatch import fnmatchcase
+
+    parts = glob.removeprefix("./").strip("/").split("/")
+    for name in down.split("/"):
+        if parts[0] == "**":
+            break
+        # A root that is itself excluded was asked for by name, so it is searched.
+        if len(parts) == 1 or not fnmatchcase(name, parts[0]):
+            return []
+        del parts[0]
+    return ["/" + "/".join(parts)]

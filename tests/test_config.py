@@ -26,6 +26,12 @@ def test_query_files_exclusions_and_severities(project):
     assert project.run("--fail-on", "warning").returncode == 1
 
 
+def test_exclusions_are_relative_to_the_settings_file(project):
+    project.write({"codesearch-drift.toml": 'exclude = ["src/old", "lib/new"]'})
+    project.write(dict.fromkeys(["src/old/f", "src/new/f", "src/lib/new/f"], "x"))
+    assert project.json("src", "-e", "x")["summary"]["files"] == 2
+
+
 def test_select_ignore_and_never(project):
     project.write({"f": "a-b\n", "queries.txt": "a.b\n"})
     assert list(rules(project, "--select", "invert,DRIFT")) == ["INVERT"]

@@ -149,7 +149,8 @@ def test_concurrent_writers_lose_nothing(repo):
 def test_a_kill_in_mid_write_loses_nothing(repo, home):
     add(repo, "A claim", "--search", "cents")
     script = (
-        "import os, sqlite3, sys; d = sqlite3.connect(sys.argv[1]); d.execute('PRAGMA cache_size = 1');"
+        "import os, sqlite3, sys; d = sqlite3.connect(sys.argv[1]);"
+        "d.execute('PRAGMA cache_size = 1');"
         "d.execute('UPDATE notes SET claim = randomblob(3000000)'); os.kill(os.getpid(), 9)"
     )
     assert (

@@ -65,7 +65,7 @@ def _changes_the_result(finding: Finding) -> bool:
 def _remark(result: Result, *, several: bool) -> str:
     finding = result.findings[0]
     subject = f"In the search for `{clip(result.pattern, 60)}`, " if several else ""
-    counts = wording.counts(result)
+    counts = wording.counts(result).partition(" (")[0]
     remark = f"{subject}{clip(finding.message, _WIDTH)}{f' ({counts})' if counts else ''}."
     fixes = " or ".join(fix.text for fix in result.fixes if len(fix.text) < _WIDTH)
     return printable(f"{remark} Use: {fixes}" if fixes else remark)

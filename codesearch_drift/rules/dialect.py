@@ -87,7 +87,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
 
 
 def _fell_back(pattern: Pattern, probe: Probe) -> Finding | None:
-    """The tool found nothing where ripgrep finds lines, in a pattern that `grep -E` reads otherwise."""
+    """The tool found nothing where ripgrep finds lines, and `grep -E` would explain that."""
     command, text = pattern.command, pattern.text
     if command.dialect == "fixed":
         portable: str | None = escape(text, "extended")

@@ -49,8 +49,14 @@ def test_the_tools_and_their_arguments(project):
     assert "ONE call" in tools["search_text"].description
     schema = tools["search_text"].input_schema["properties"]
     assert {name: field.get("default") for name, field in schema.items()} == {
-        **{"pattern": None, "path": "", "file_type": "", "case_sensitive": True},
-        **{"context_lines": 0, "max_results": 100, "regex": False, "expect": None},
+        "pattern": None,
+        "path": "",
+        "file_type": "",
+        "case_sensitive": True,
+        "context_lines": 0,
+        "max_results": 100,
+        "regex": False,
+        "expect": None,
     }
 
 

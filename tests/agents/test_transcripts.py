@@ -126,10 +126,9 @@ def test_a_file_in_no_known_format_is_exit_2(project, text):
 def test_only_this_projects_transcripts_are_found(project, home):
     assert "no transcripts found" in project.refused("transcripts")
     root, step = str(project.folder.resolve()), STEPS[:1]
+    mangled = re.sub("[^A-Za-z0-9]", "-", root)
     places = {
-        f".claude/projects/{re.sub('[^A-Za-z0-9]', '-', root)}/s/subagents/a.jsonl": records.claude(
-            step
-        ),
+        f".claude/projects/{mangled}/s/subagents/a.jsonl": records.claude(step),
         ".claude/projects/-other/s.jsonl": records.claude(step),
         ".codex/sessions/2026/rollout-1.jsonl": records.codex(step, root),
         ".codex/sessions/2026/rollout-2.jsonl": records.codex(step),

@@ -77,7 +77,8 @@ def test_need_1_retries_until_it_works(repo, tmp_path):
 
 def test_a_stuck_run_is_saved_and_ended_and_nothing_else_is(repo, tmp_path, home):
     pids = tmp_path / "pids"
-    script = f"cat good; seq 60; trap '' TERM; (setsid sleep 99 & echo $! >{pids}); sleep 98 & echo $! $$ >>{pids}; wait"
+    script = f"cat good; seq 60; trap '' TERM; (setsid sleep 99 & echo $! >{pids});"
+    script += f"sleep 98 & echo $! $$ >>{pids}; wait"
     with subprocess.Popen(["sleep", "99"]) as bystander:
         [run] = trial(repo, script, "--runs", "1", *QUICK)
         assert bystander.poll() is None

@@ -10,7 +10,8 @@ from codesearch_drift.engine.ripgrep import reason
 from codesearch_drift.tools.command import Command, Outcome
 
 _EMPTY = re.compile(
-    r"\s*(?:(?:Exit code|Command exited with code:) 1\s*)?\Z|No (?:files|matches) found|\(Bash completed with no output\)"
+    r"\s*(?:(?:Exit code|Command exited with code:) 1\s*)?\Z"
+    r"|No (?:files|matches) found|\(Bash completed with no output\)"
 )
 _NEVER_RAN = re.compile(r"(?m)^(?:zsh|\(eval\)):(?:\d+:)? no matches found: (.+)$")
 _NO_PROGRAM = re.compile(
