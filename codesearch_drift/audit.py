@@ -13,7 +13,7 @@ from codesearch_drift.config import Settings
 from codesearch_drift.engine.measure import Measurement
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.errors import CheckError
-from codesearch_drift.model import Query, Report, Result, Scope
+from codesearch_drift.model import NotChecked, Query, Report, Result, Scope
 from codesearch_drift.parallel import parallel_map
 from codesearch_drift.progress import Progress
 from codesearch_drift.text import counted
@@ -76,7 +76,11 @@ def audit(
         return Result(query.source, query.span, "rg", query.pattern, evidence.counts, (*findings,))
 
     progress.total += len(queries)
-    report = Report(parallel_map(judge, queries), ("query", "queries"))
+    report = Report(results := parallel_map(judge, queries), ("query", "queries"))
+    for query, result in zip(queries, results, strict=True):
+        if query.declared != "fixed" and result.counts.regex_lines is None and not result.findings:
+            reason = "ripgrep rejects it, and SYNTAX is switched off"
+            report.not_checked.append(NotChecked(query.source.path, result.line, reason, True))
     report.figures["files"] = len(tree.files)
     report.remarks.append(f"{counted(len(tree.files), 'file')} searched")
     return report

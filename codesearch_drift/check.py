@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -39,8 +40,8 @@ def query_findings(query: Query, evidence: Evidence, settings: Settings) -> tupl
 def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, str]:
     """All that the rules say of a command, and why it could not be checked in full, if so."""
     found: list[Finding] = []
-    longest = max((len(word.value) for word in command.patterns), default=0)
-    for check in _checks("check_command") if longest <= MAX_PATTERN_LENGTH else ():
+    refusal = _refusal(command)
+    for check in () if refusal else _checks("check_command"):
         found += check(command, probe, settings)
         if any(finding.fatal and enabled(finding.rule, settings) for finding in found):
             break
@@ -55,13 +56,23 @@ def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, s
     result = Result(
         command.origin.source, command.span, command.tool, command.pattern, counts, (*found,)
     )
-    if longest > MAX_PATTERN_LENGTH:
-        return result, f"the pattern is over {MAX_PATTERN_LENGTH:,} characters long"
+    if refusal:
+        return result, refusal
     if command.has("--file"):
         return result, "its patterns come from a file"
     if not command.known and not serious:
         return result._replace(findings=()), "the pattern's value is not in sight"
     return result, probe.trouble
+
+
+def _refusal(command: Command) -> str:
+    if any(len(word.value) > MAX_PATTERN_LENGTH for word in command.patterns):
+        return f"the pattern is over {MAX_PATTERN_LENGTH:,} characters long"
+    values = (option.value for option in command.options if option.value)
+    text = "".join(word.value for word in (*command.patterns, *command.paths, *values))
+    if not text.isprintable() and re.search("[\0\ud801-\udc7f\udd00-\udfff]", text):
+        return "it holds a NUL or half of a character, which no program can be given"
+    return ""
 
 
 def enabled(rule: str, settings: Settings) -> bool:

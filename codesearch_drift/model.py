@@ -153,6 +153,8 @@ class NotChecked(NamedTuple):
     path: str
     line: int
     reason: str
+    # The fault is in how the file was saved, so the text report always names it.
+    mendable: bool = False
 
 
 class Report:

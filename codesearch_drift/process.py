@@ -17,6 +17,8 @@ Argv = Sequence[str | bytes]
 
 _FIRST_BLOCK_BYTES = 1 << 15
 _BLOCK_BYTES = 1 << 20
+_TRICKLE_BYTES = 1 << 17
+_FILL_SECONDS = 0.0007
 _WATCH_SECONDS = 0.02
 _TIDY_SECONDS = 0.5
 _MAX_STDERR = 1 << 16
@@ -132,25 +134,32 @@ class _Pipes:
         self._left -= time.monotonic() - began
         return size
 
-    def widen(self) -> None:
+    def widen(self) -> bool:
         """A wide pipe saves most of the context switches on a large output (Linux only)."""
         import fcntl
 
         with suppress(OSError, ValueError, AttributeError):
             fcntl.fcntl(self._child.stdout or -1, fcntl.F_SETPIPE_SZ, _BLOCK_BYTES)
+            return True
+        return False
 
 
 def stream(argv: Argv, options: Options, *, stdin: bytes = b"") -> Iterator[bytes]:
     """A search program's output, in blocks."""
     with _search(argv, options, stdin, subprocess.PIPE) as pipes:
         buffer, filled = memoryview(bytearray(_FIRST_BLOCK_BYTES)), 0
+        widened = False
         while pipes.open:
-            filled += pipes.serve(buffer[filled:], options.timeout)
+            size = pipes.serve(buffer[filled:], options.timeout)
+            filled += size
+            if widened and 0 < size < _TRICKLE_BYTES and filled < len(buffer):
+                # ripgrep writes 8 kB at a time. Waking for each costs more than the search.
+                time.sleep(_FILL_SECONDS)
             if filled == len(buffer) or (filled and not pipes.open):
                 yield bytes(buffer[:filled])
                 if filled == _FIRST_BLOCK_BYTES:
                     buffer = memoryview(bytearray(_BLOCK_BYTES))
-                    pipes.widen()
+                    widened = pipes.widen()
                 filled = 0
 
 

@@ -22,6 +22,7 @@ from codesearch_drift.text import MAX_FILE_BYTES, Source, counted, edited, insid
 from codesearch_drift.tools.command import Command
 
 _HEAD_BYTES = 200
+_OTHER_KIND = "scan does not read this kind of file"
 
 
 def scan(paths: Sequence[str], settings: Settings, progress: Progress) -> Report:
@@ -34,7 +35,9 @@ def scan(paths: Sequence[str], settings: Settings, progress: Progress) -> Report
     for candidate in discover.candidates(paths, settings.exclude):
         opened = _open(candidate)
         if isinstance(opened, str):
-            report.not_checked += [NotChecked(candidate.path, 1, opened)] * bool(opened)
+            report.not_checked += [
+                NotChecked(candidate.path, 1, opened, opened != _OTHER_KIND)
+            ] * bool(opened)
             continue
         source, host = opened
         files[source] = []
@@ -42,7 +45,7 @@ def scan(paths: Sequence[str], settings: Settings, progress: Progress) -> Report
             if isinstance(found, Skipped):
                 files[source].append(found.offset)
                 line = source.line(found.offset)
-                report.not_checked.append(NotChecked(source.path, line, found.reason))
+                report.not_checked.append(NotChecked(source.path, line, *found[1:]))
             else:
                 jobs.append((found, workspace(candidate.root)))
     progress.total = len(jobs)
@@ -86,7 +89,7 @@ def _open(candidate: Candidate) -> tuple[Source, hosts.Host] | str:
         return f"it is larger than {MAX_FILE_BYTES:,} bytes" if host else ""
     text = read_bytes(path).decode(errors="surrogateescape")
     if host is None:
-        return "scan does not read this kind of file" if runs_a_search(text) else ""
+        return _OTHER_KIND if runs_a_search(text) else ""
     if "\0" in text[:_HEAD_BYTES]:
         return "it is not UTF-8 text; if it is UTF-16, save it as UTF-8"
     return (Source(path, text), host) if re.search(discover.WORTH_READING, text) else ""

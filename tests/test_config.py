@@ -32,6 +32,11 @@ def test_exclusions_are_relative_to_the_settings_file(project):
     assert project.json("src", "-e", "x")["summary"]["files"] == 2
 
 
+def test_a_rejected_query_is_not_checked_while_syntax_is_off(project):
+    report = project.write({"f": "x"}).json("-e", "f(", "--ignore", "SYNTAX")
+    assert report["summary"]["not_checked"] == 1
+
+
 def test_select_ignore_and_never(project):
     project.write({"f": "a-b\n", "queries.txt": "a.b\n"})
     assert list(rules(project, "--select", "invert,DRIFT")) == ["INVERT"]

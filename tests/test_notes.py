@@ -100,6 +100,12 @@ def test_a_stale_note_is_withheld_until_its_evidence_is_back(repo, evidence, cha
     assert claims(repo) == ["A claim"]
 
 
+def test_settings_cannot_let_a_guess_or_an_ignored_file_in(repo):
+    repo.write({"codesearch-drift.toml": 'ignore = ["EXPECT"]', ".ignore": "!.env"})
+    assert "EXPECT" in repo.refused("notes", "add", "A claim", "--search", "cents expect:0")
+    assert "ignored" in repo.refused("notes", "add", "A claim", "--search", "KEY")
+
+
 def test_lines_that_only_moved_still_hold(repo):
     add(repo, "A claim", "--search", "cents", "--lines", "src/a.py:2-3")
     repo.write({"src/a.py": "\ufeff" + ("# new\n\n" + CODE).replace("\n", "\r\n")})

@@ -81,5 +81,5 @@ def test_diff_changes_nothing_and_applies_as_a_patch(project):
 def test_fix_writes_through_a_symlink(project):
     project.write({"real": "f(\n", "f": "f(\n"})
     (project.folder / "queries.txt").symlink_to("real")
-    assert project.run("--fix").returncode == 0
+    assert project.run(".", "queries.txt", "./real", "--fix").returncode == 0
     assert project.read("real") == "-F f(\n"

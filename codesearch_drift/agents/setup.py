@@ -23,6 +23,8 @@ CONTRACT = """\
 """
 _BEGIN, _END = f"<!-- {NAME}: begin -->\n", f"<!-- {NAME}: end -->\n"
 _OURS = r"codesearch[-_]drift'? hook "
+# Just what `init` writes. A command that does more is the user's own.
+_OURS_ALONE = rf"(?:(?:'[^']*'|[^\s;&|]+) -P -m |[^\s;&|]*){_OURS}\w+(?: \|\| exit 0)?"
 _TIMEOUT_SECONDS = 10
 
 
@@ -116,11 +118,15 @@ def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
 
 
 def _other_users(name: str, root: str) -> Iterator[bool]:
-    """Codex and Cursor share their instructions."""
+    """Codex and Cursor share their instructions, and others may through a symlink."""
     for other, host in HOSTS.items():
         path = os.path.join(root, host.hooks)
-        if other != name and host.instructions == HOSTS[name].instructions and os.path.isfile(path):
+        if other != name and _same_file(root, host, HOSTS[name]) and os.path.isfile(path):
             yield bool(re.search(_OURS, read_text(path)))
+
+
+def _same_file(root: str, *hosts: Host) -> bool:
+    return len({os.path.realpath(os.path.join(root, host.instructions)) for host in hosts}) == 1
 
 
 def _no_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -145,6 +151,7 @@ def _json(change: Callable[[dict[str, Any]], None], text: str) -> str:
         return text
     indent = re.search(r"\n([ \t]+)\S", text)
     written = json.dumps(document, indent=indent[1] if indent else 2, ensure_ascii=False)
+    written = re.sub("[\ud800-\udfff]", lambda half: json.dumps(half[0])[1:-1], written)
     return written + "\n" if document else ""
 
 
@@ -156,7 +163,7 @@ def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> No
         if not isinstance(groups, list):
             raise TypeError(event)
         kept = [rest for group in groups if (rest := _without_ours(group)) is not None]
-        if (kept == groups) == (program is None):
+        if re.search(_OURS, json.dumps(groups)) if program else kept == groups:
             continue
         changed = True
         hooks[event] = [*kept, _entry(name, matcher, program)] if program else kept
@@ -173,7 +180,7 @@ def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> No
 
 def _without_ours(group: dict[str, Any]) -> dict[str, Any] | None:
     if "hooks" not in group:
-        return None if re.search(_OURS, group.get("command", "")) else group
+        return None if re.fullmatch(_OURS_ALONE, group.get("command", "")) else group
     rest = [hook for hook in group["hooks"] if _without_ours(hook) is not None]
     return group | {"hooks": rest} if rest or not group["hooks"] else None
 
@@ -216,8 +223,14 @@ def _toml(server: dict[str, Any] | None, text: str) -> str:
 
 
 def _instructions(wanted: bool, text: str) -> str:
-    block = re.search(rf"(?s)\n?{_BEGIN}.*?{_END.strip()}\n?", text)
-    if block is None and wanted:
+    marks = re.findall(f"{_BEGIN.strip()}|{_END.strip()}", text)
+    if marks not in ([], [_BEGIN.strip(), _END.strip()]):
+        raise ValueError(f"its `{NAME}: begin` and `end` comments are not one pair")
+    if wanted and not marks:
         gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
         return text + gap + _BEGIN + CONTRACT + _END
-    return text[: block.start()] + text[block.end() :] if block and not wanted else text
+    return (
+        text
+        if wanted
+        else re.sub(rf"(?s)(?:(?<=\n)\n)?{_BEGIN.strip()}.*{_END.strip()}\n?", "", text)
+    )

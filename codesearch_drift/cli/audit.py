@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import click
@@ -33,12 +34,12 @@ def command(root: str, files: tuple[str, ...], lines: tuple[str, ...], **options
     if root == "-":
         root, files = ".", ("-", *files)
     settings = reporting.settings([root, "."], options)
-    paths = list(dict.fromkeys([*files, *options["queries"]]))
+    paths = [*files, *options["queries"]]
     if not paths and not lines:
         paths = list(audit.default_files(root, settings))
     given = queries.read("-") if "-" in paths else []
     given += [queries.from_argument(line, number=at) for at, line in enumerate(lines, 1)]
-    paths = [path for path in paths if path != "-"]
+    paths = list({os.path.realpath(path): path for path in paths if path != "-"}.values())
 
     def make() -> Report:
         with output.progress_bar("Searching") as progress:

@@ -14,7 +14,7 @@ import click
 
 from codesearch_drift import __version__, process
 from codesearch_drift.errors import COULD_NOT_CHECK, CheckError
-from codesearch_drift.text import printable
+from codesearch_drift.text import clip, printable
 
 COMMANDS = (
     "audit",
@@ -90,6 +90,9 @@ def _interrupt(number: int, _: FrameType | None) -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command and return its exit code."""
+    if sys.stdout is None:
+        _complain("stdout is closed")
+        return COULD_NOT_CHECK
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -114,7 +117,8 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("CODESEARCH_DRIFT_DEBUG"):
             raise
-        _complain(f"internal error: {error!r}. Set CODESEARCH_DRIFT_DEBUG=1 to see where")
+        cause = f"{type(error).__name__}: {clip(str(error), 200)}"
+        _complain(f"internal error: {cause}. Set CODESEARCH_DRIFT_DEBUG=1 to see where")
     return COULD_NOT_CHECK
 
 

@@ -18,6 +18,7 @@ from codesearch_drift.text import excerpt
 
 # The plain path is taken while it would cost less than loading the sieve. Costs are in bytes.
 PLAIN_BUDGET = 600_000_000
+_FEW_FILES = 3
 _RUN_COST = 12_000_000
 _FILE_COST = 25_000
 
@@ -113,10 +114,17 @@ class Measurement:
         return Evidence(
             Counts(literal_lines=literal) if rejection else counts,
             *in_force,
-            files_in_scope=len(self.tree.scoped(query.scope)),
+            files_in_scope=self._text_files(query.scope, found=bool(regex or literal)),
             rejection=rejection,
             lines_as_basic=others[0].totals.regex if others else 0,
         )
+
+    def _text_files(self, scope: Scope, *, found: bool) -> int:
+        """Binary files are never searched, which matters when a scope names no others."""
+        files = self.tree.scoped(scope)
+        if found or len(files) > _FEW_FILES:
+            return len(files)
+        return len(files) - len(plain.binary_files(self.tree, files))
 
     def examples(self, query: Query) -> tuple[Example, ...]:
         """The first few stray lines and missed lines."""

@@ -50,13 +50,22 @@ class Comparison(NamedTuple):
 
 def hits(tree: Tree, arguments: Sequence[str], files: Sequence[int]) -> Iterator[Hits]:
     """One reading's lines in these files, in pieces of bounded size."""
+    targets = [tree.walk] if tree.worth_a_walk(files) else tree.named(files)
     wanted = files if isinstance(files, range) else set(files)
-    for target in [tree.walk] if tree.worth_a_walk(files) else tree.named(files):
+    return (piece for piece in _run(tree, arguments, targets) if piece.file in wanted)
+
+
+def binary_files(tree: Tree, files: Sequence[int]) -> set[int]:
+    """Those of the files that ripgrep takes for binary."""
+    pieces = _run(tree, ["-M1", "-e", ""], tree.named(files))
+    return {piece.file for piece in pieces if not piece.texts}
+
+
+def _run(tree: Tree, arguments: Sequence[str], targets: Iterable[process.Argv]) -> Iterator[Hits]:
+    for target in targets:
         argv = [*ripgrep.command(), *_FORMAT, *arguments, *target]
         for path, numbers, texts in _parse(process.stream(argv, tree.options)):
-            file = tree.find(path)
-            if file in wanted:
-                yield Hits(file, numbers, texts)
+            yield Hits(tree.find(path), numbers, texts)
 
 
 def _parse(

@@ -22,6 +22,7 @@ from codesearch_drift.tools.command import Command, Reading
 _MAX_LINES = 100_000
 _MAX_BYTES = 32 << 20
 _RECORD = re.compile(rb"([^\0\n]*)\0(\d+)[:\0](.*)\n")
+_quotes_a_search = re.compile(mention.PATTERN.encode()).search
 _rejection = lru_cache(maxsize=10_000)(programs.rejection)
 
 
@@ -30,6 +31,11 @@ class Found(NamedTuple):
 
     lines: dict[tuple[bytes, int], bytes]
     whole: bool
+
+    @property
+    def telling(self) -> dict[tuple[bytes, int], bytes]:
+        """Without the lines that quote a search: they say nothing about what this one is for."""
+        return {key: text for key, text in self.lines.items() if not _quotes_a_search(text)}
 
 
 class Probe:
@@ -183,10 +189,8 @@ class Probe:
         after = (other or self).found(meant)
         if after is None or not after.whole:
             return None
-        # A line that quotes a search says nothing about what this one is for.
-        quoting = re.compile(mention.PATTERN.encode()).search
         stray, missed = (
-            {key: text for key, text in a.items() if key not in b and not quoting(text)}
+            Found({key: a[key] for key in a.keys() - b.keys()}, whole=True).telling
             for a, b in ((before.lines, after.lines), (after.lines, before.lines))
         )
         literal = meant.dialect == "fixed" and meant.patterns == self._command.reading.patterns

@@ -65,8 +65,9 @@ class Witness:
         """Evidence from a query, which must be sound and find what it expects."""
         query = self._queries[line]
         found = self._found.evidence(query, self._settings.volume_ceiling)
-        for finding in check.query_findings(query, found, self._settings):
-            if finding.severity == "error":
+        every_rule = self._settings._replace(select=(), ignore=())
+        for finding in check.query_findings(query, found, every_rule):
+            if finding.severity == "error" or finding.rule == "EXPECT":
                 fixes = " or ".join(fix.text for fix in finding.fixes)
                 advice = f"; write {fixes}" if fixes else ""
                 raise CheckError(
@@ -78,7 +79,15 @@ class Witness:
             raise CheckError(f"`{line}` finds nothing; to prove absence, add expect:0")
         if found.lines > MAX_LINES:
             raise CheckError(f"`{line}` finds more than the limit of {MAX_LINES:,} lines")
-        return {"search": line, "files": self._matches(query)[0]}
+        files = self._matches(query)[0]
+        # A `.ignore` file can bring back what git ignores.
+        for name in files:
+            self._refuse_ignored(name)
+        return {"search": line, "files": files}
+
+    def _refuse_ignored(self, path: str) -> None:
+        if self._readable.find(b"./" + os.fsencode(path)) < 0:
+            raise CheckError(f"{path} is ignored by git")
 
     def take_lines(self, place: str) -> Item:
         """Evidence from `PATH:A-B`, where PATH is absolute or relative to the root."""
@@ -102,8 +111,7 @@ class Witness:
             raise CheckError(f"{path} is outside the root")
         if not os.path.isfile(full):
             raise CheckError(f"{path} is not there")
-        if self._readable.find(b"./" + os.fsencode(path)) < 0:
-            raise CheckError(f"{path} is ignored by git")
+        self._refuse_ignored(path)
         return read_bytes(full).removeprefix(BOM.encode()).removesuffix(b"\n").split(b"\n")
 
     def check(self, item: Item) -> Verdict:

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
+from codesearch_drift.pattern import mismatch
 from codesearch_drift.pattern.intent import deliberate, wordy_set
 from codesearch_drift.pattern.rewrite import as_text, replace, unbalanced
 from codesearch_drift.pattern.tokens import OPERATORS, Token, neighbours, tokenize
@@ -34,6 +35,21 @@ def from_glob(pattern: str) -> str | None:
 
 def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
     """The token at fault, if one can be named, and the cures. Several mean a choice."""
+    cause, cures = _ways_to_run(pattern, dialect)
+    whole = []
+    for cure in cures:
+        # A cure must not trade a loud failure for a silent one.
+        odd = cure.dialect != "fixed" and mismatch.find(
+            cure.pattern, cure.dialect, shows_matches=False
+        )
+        if not odd:
+            whole.append(cure)
+        elif odd.meant:
+            whole.append(Cure(*odd.meant, cure.multiline))
+    return cause, whole
+
+
+def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
     tokens = tokenize(pattern, dialect)
     loose = unbalanced(pattern, dialect)
     if re.search(r"(?<!\w)[A-Za-z]:\\\w", pattern):

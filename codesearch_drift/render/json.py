@@ -19,7 +19,7 @@ def render(report: Report) -> Iterator[str]:
     for at, result in enumerate(report):
         yield ("," if at else "") + "\n  " + json.dumps(search(result))
     yield '],\n "not_checked": ['
-    for at, (path, line, reason) in enumerate(report.not_checked):
+    for at, (path, line, reason, _) in enumerate(report.not_checked):
         entry = {"path": relative(path), "line": line, "reason": unicode(reason)}
         yield ("," if at else "") + "\n  " + json.dumps(entry)
     summary = {

@@ -26,7 +26,7 @@ def render(report: Report) -> Iterator[str]:
             "message": _message(f"Not checked: {reason}"),
             "locations": [_location(path, {"startLine": max(line, 1)})],
         }
-        for path, line, reason in report.not_checked
+        for path, line, reason, _ in report.not_checked
     ]
     driver = {
         "name": "codesearch-drift",

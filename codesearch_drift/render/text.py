@@ -24,8 +24,9 @@ def render(report: Report) -> Iterator[str]:
             yield "\n".join(_block(result)) + "\n\n"
         if result.source.editable and len(result.fixes) == 1 and result.fixes[0].edits:
             fixable[result.fixes[0].safe] += 1
-    for path, line, reason in report.not_checked if report.list_not_checked else ():
-        yield printable(f"not checked: {path}:{line}: {reason}") + "\n"
+    for path, line, reason, mendable in report.not_checked:
+        if mendable or report.list_not_checked:
+            yield printable(f"not checked: {path}:{line}: {reason}") + "\n"
     for passage in report.passages:
         yield printable(passage) + "\n"
     for safe, option in ((True, "--fix"), (False, "--fix --unsafe-fixes")):

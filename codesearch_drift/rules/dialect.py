@@ -183,7 +183,7 @@ def _regex_under_fixed(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     meant = pattern.instead(text, regex)
     found = pattern.finding(probe, "DIALECT", message, marks[0], meant, "warning")
     # A guard is meant to find nothing, and a search for a regex's own text is fair.
-    confirmed = found.effect and found.effect.missed and len(re.findall(r"\w", text)) > 2
+    confirmed = found.effect and found.effect.missed and len(re.findall(r"\w", text)) > 1
     plain = (
         written is None and command.around.input == "pipe" and re.fullmatch(_PLAINLY_REGEX, text)
     )

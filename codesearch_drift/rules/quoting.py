@@ -155,7 +155,7 @@ def _unset(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     found = probe.found(pattern.instead(text))
     code = [
         name
-        for name, _ in (found.lines if found else ())
+        for name, _ in (found.telling if found else ())
         if not name.decode("latin-1").endswith(_SCRIPTS)
     ]
     if code and (command.origin.kind != "document" or "->" in text):
@@ -191,7 +191,7 @@ def _split(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         found = probe.with_paths(command.paths[len(words) - 1 :]).found(pattern.instead(phrase))
         if (
             found
-            and found.lines
+            and found.telling
             and (command.origin.kind != "document" or command.paths[len(words) - 1 :])
         ):
             edit = Edit(words[0].start, words[-1].end, quote(phrase))

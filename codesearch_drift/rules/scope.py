@@ -1,7 +1,7 @@
 """The search looks in a place that holds no file.
 
-A query gets this finding when its scope holds no file, so that it can never match. Hidden and
-ignored files do not count: a scope only narrows.
+A query gets this finding when its scope holds no file, so that it can never match. Hidden,
+ignored and binary files do not count: a scope only narrows.
 
     -F eval( f:source expect:0     # bad, once source/ has become src/
     -F eval( f:src expect:0        # good
@@ -29,13 +29,12 @@ from codesearch_drift.tools.command import Command
 
 _READ_ONLY = ("cd", "ls", "cat", "echo", "pwd", "head", "tail", "wc", "sort", "grep", "rg", "find")
 _SOURCE_FILE = r"\.(?:[ch]|cc|cpp|go|java|[jt]sx?|md|php|py|rb|rs|sh|toml|ya?ml)$"
-_TESTS = ("`if`", "`elif`", "`&&`")
 
 
 def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterator[Finding]:
     if not evidence.files_in_scope:
         message = "the scope holds no file, so this can never match"
-        yield Finding("SCOPE", f"{message} (hidden and ignored files do not count)")
+        yield Finding("SCOPE", f"{message} (hidden, ignored and binary files do not count)")
 
 
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
@@ -46,15 +45,21 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         return
     for path in command.paths:
         if (
-            probe.kind(path) == "missing"
+            probe.kind(_before_glob(path)) == "missing"
             and _should_exist(command, path)
-            and not probe.ignored(path)
+            and not probe.ignored(_before_glob(path))
         ):
             message = f"the path `{path.value}` does not exist"
             fatal = command.tool != "git grep" or not any(w.value == "--" for w in command.words)
             span = None if command.origin.native else word_span(command, path)
             yield Finding("SCOPE", message, "warning", span, fatal=fatal)
             return
+
+
+def _before_glob(path: Word) -> Word:
+    """The folder that an unquoted glob starts in; any other path as it is."""
+    wildcard = re.search(r"[*?\[]", path.unquoted()) if path.globs else None
+    return path.part(0, path.value.rfind("/", 0, wildcard.start()) + 1) if wildcard else path
 
 
 def _should_exist(command: Command, path: Word) -> bool:
@@ -72,5 +77,5 @@ def _should_exist(command: Command, path: Word) -> bool:
     elsewhere = re.sub(r"(?m)^.*\b(?:[ef]?grep|rg)\b[^>\n]*$", "", text)
     made_here = name in elsewhere or re.search(r"\b(?:cd|pushd)\b", text)
     looks_tracked = command.recursive or re.search(_SOURCE_FILE, path.value)
-    guards = command.around.forbids or (command.recursive and command.around.swallowed_by in _TESTS)
+    guards = command.around.forbids or (command.recursive and command.around.swallowed_by)
     return bool(guards and looks_tracked and not made_here)

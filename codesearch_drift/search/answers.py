@@ -64,7 +64,7 @@ def _answer(
 ) -> Answer:
     evidence, regex = found.evidence(query, ceiling=0), query.declared != "fixed"
     if not evidence.files_in_scope:
-        why = "no file is in its scope (hidden and ignored files do not count)"
+        why = "no file is in its scope (hidden, ignored and binary files do not count)"
         return Answer(query.pattern, regex, f"nothing was searched: {why}")
     if regex and evidence.rejection:
         literal = f"As literal text it is on {evidence.counts.literal_lines:,} lines."

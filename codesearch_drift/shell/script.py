@@ -33,10 +33,14 @@ class Call(NamedTuple):
 
 
 class Skipped(NamedTuple):
-    """A search that could not be read, at an offset of the file."""
+    """A search that could not be read, at an offset of the file.
+
+    `mendable` means that the fault is in how the file was saved.
+    """
 
     offset: int
     reason: str
+    mendable: bool = False
 
 
 def _no_variable(_: str) -> None:
@@ -147,8 +151,6 @@ class _Finder:
         if self.last is None or self.last[0] != start:
             self.last = start, read_command(self.text, start, partial(self.state.value, start))
         simple = self.last[1]
-        if "\0" in self.text[start : simple.end]:
-            raise Unreadable("it holds a NUL")
         if simple.end - start > _MAX_COMMAND:
             raise Unreadable(f"the command is longer than {_MAX_COMMAND:,} characters")
         return simple

@@ -35,7 +35,9 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped]:
             mark = getattr(error, "problem_mark", None)
             at = min(mark.index if mark else 0, len(file.text) - 1)
             problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
-            yield Skipped(file.starts[at], f"not readable as YAML: {problem}")
+            yield Skipped(
+                file.starts[at], f"not readable as YAML: {problem}", "{{" not in file.text
+            )
         return
     seen: set[tuple[int, bool]] = set()
     while waiting:

@@ -13,7 +13,7 @@ from codesearch_drift.model import Dialect
 from codesearch_drift.shell.script import Call, Skipped, calls
 from codesearch_drift.shell.surroundings import Surroundings
 from codesearch_drift.shell.words import BARE, DOUBLE, SINGLE, Word
-from codesearch_drift.sources.snippet import Snippet
+from codesearch_drift.sources.snippet import Snippet, mentions
 from codesearch_drift.text import Source
 from codesearch_drift.tools.command import Command, Option, Origin
 from codesearch_drift.tools.parse import parse
@@ -28,7 +28,6 @@ _PYGREP_FLAGS = {
     "--multiline": "--multiline",
 }
 _QUERY_FLAGS = {"-i": "--ignore-case", "-S": "--smart-case", "-w": "--word-regexp"}
-_ODD_SPACE = r"(?:grep|rg)(?:[ \t]+-\S*?)*([^\S \t\n])"
 
 
 def in_snippet(snippet: Snippet, origin: Origin) -> Iterator[Command | Skipped]:
@@ -52,8 +51,10 @@ def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped |
     words, script = call.inner.words, call.script
     text = script.text[words[0].start : words[-1].end]
     offset = script.starts[words[0].start]
-    if odd := re.match(r"(?:git\s)?" + _ODD_SPACE, text):
-        return Skipped(offset, f"the shell does not split words at the space U+{ord(odd[1]):04X}")
+    bare = (word.unquoted() for word in words[:3] if mentions(word.value) or word.value[:1] == "-")
+    if odd := re.search(r"[^\S \t\n]", "".join(bare)):
+        reason = f"the shell does not split words at the space U+{ord(odd[0]):04X}"
+        return Skipped(offset, reason, mendable=True)
     if words[0].value in own:
         return Skipped(offset, f"`{words[0].value}` is a function of this script")
     command = parse(words, script, call.around, origin)

@@ -92,7 +92,9 @@ def _snippets(file: Excerpt, host: Host, depth: int) -> Iterator[Snippet | Skipp
         elif depth < _MAX_NESTED_HOSTS:
             language, block = found
             if inner := next((each for each in _HOSTS if language in each.languages), None):
-                yield from _snippets(block, inner, depth + 1)
+                # A block in a document is often only a fragment.
+                for each in _snippets(block, inner, depth + 1):
+                    yield each._replace(mendable=False) if isinstance(each, Skipped) else each
             else:
                 # Code in another language may hold a command in a long string.
                 for line in re.finditer(_BARE_COMMAND, block.text):

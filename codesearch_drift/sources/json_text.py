@@ -28,7 +28,9 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped]:
     except (ValueError, RecursionError) as error:
         at = min(getattr(error, "pos", 0), len(file.text) - 1)
         if runs_a_search(file.text):
-            yield Skipped(file.starts[at], f"not valid JSON: {getattr(error, 'msg', 'too deep')}")
+            yield Skipped(
+                file.starts[at], f"not valid JSON: {getattr(error, 'msg', 'too deep')}", True
+            )
         return
     depth, section, key = 0, "", ""
     for token in re.finditer(rf"({STRING})(\s*:)?|[\[\]{{}}]", file.text):

@@ -57,6 +57,24 @@ def test_what_it_writes_runs(project):
     )
 
 
+def test_remove_takes_only_what_init_wrote(project):
+    hook = {"type": "command", "command": "./guard && codesearch-drift hook claude"}
+    settings = json.dumps({"cut": "\ud83d", "hooks": {"PreToolUse": [{"hooks": [hook]}]}})
+    block = "<!-- codesearch-drift: begin -->\nx\n<!-- codesearch-drift: end -->\n"
+    project.write(
+        {".claude/settings.json": settings, ".mcp.json": settings, "CLAUDE.md": f"a\n{block}b\n"}
+    )
+    assert project.run("init", "claude").returncode == 0
+    project.run("init", "claude", "--remove")
+    assert (project.read(".claude/settings.json"), project.read("CLAUDE.md")) == (
+        settings,
+        "a\nb\n",
+    )
+    assert json.loads(project.read(".mcp.json")) == json.loads(settings)
+    project.write({"CLAUDE.md": "<!-- codesearch-drift: begin -->\n# Mine\n"})
+    assert "not one pair" in project.refused("init", "claude")
+
+
 def test_shared_instructions_stay_until_the_last_host_goes(project):
     for arguments in (["codex"], ["cursor"], ["codex", "--remove"]):
         project.run("init", *arguments)

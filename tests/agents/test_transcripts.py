@@ -127,17 +127,30 @@ def test_only_this_projects_transcripts_are_found(project, home):
     assert "no transcripts found" in project.refused("transcripts")
     root, step = str(project.folder.resolve()), STEPS[:1]
     mangled = re.sub("[^A-Za-z0-9]", "-", root)
+    digest = hashlib.sha256(root.encode()).hexdigest()
     places = {
         f".claude/projects/{mangled}/s/subagents/a.jsonl": records.claude(step),
         ".claude/projects/-other/s.jsonl": records.claude(step),
         ".codex/sessions/2026/rollout-1.jsonl": records.codex(step, root),
         ".codex/sessions/2026/rollout-2.jsonl": records.codex(step),
-        f".gemini/tmp/{hashlib.sha256(root.encode()).hexdigest()}/chats/session-1.jsonl": records.gemini(
-            step
-        ),
+        f".gemini/tmp/{digest}/chats/session-1.jsonl": records.gemini(step),
     }
     project.write({str(home / path): jsonl(lines) for path, lines in places.items()})
     assert project.json("transcripts")["summary"]["files"] == 3
+
+
+def test_a_pattern_that_no_program_can_be_given_is_not_checked(project):
+    calls = [
+        claude_call(f"t{n}", "Grep", {"pattern": p}) for n, p in enumerate(["a(\0", "(\ud83d", "x"])
+    ]
+    report = project.write({"t.jsonl": jsonl(calls)}).json("transcripts", "t.jsonl", "--root", ".")
+    assert (report["summary"]["searches"], report["summary"]["not_checked"]) == (1, 2)
+
+
+def test_a_rejection_in_another_language(project):
+    steps = [("grep -rE 'i(' src 2>&1 | head", "grep: ( または \\( が不一致です")]
+    project.write({"t.jsonl": jsonl(records.codex(steps))})
+    assert rules(project.json("transcripts", "t.jsonl")) == [["SYNTAX", "SWALLOWED"]]
 
 
 def test_a_resumed_session_is_not_counted_twice(project):

@@ -13,14 +13,21 @@ def test_a_scope_narrows_from_any_working_directory(project, scope, lines, monke
     assert (result.counts.regex_lines, result.findings) == (lines, ())
 
 
-@pytest.mark.parametrize("scope", ["f:gone", "f:build", "-f:*"])
+@pytest.mark.parametrize("scope", ["f:gone", "f:build", "-f:*", "f:binary"])
 def test_an_empty_scope(project, scope):
-    project.write({"f": "x", "build/f": "x", ".ignore": "build\n"})
+    project.write({"f": "x", "binary": "x\0", "build/f": "x", ".ignore": "build\n"})
     assert project.query_rules(f"x {scope} expect:3") == ["SCOPE"]
 
 
 @pytest.mark.parametrize(
-    "command", ["! grep -r TODO gone", "if rg TODO gone/; then exit 1; fi", "! grep x src/gone.py"]
+    "command",
+    [
+        "! grep -r TODO gone",
+        "if rg TODO gone/; then exit 1; fi",
+        "! grep x src/gone.py",
+        "! grep x gone/*.py",
+        "rg x gone | wc -l",
+    ],
 )
 def test_a_guard_whose_path_is_gone(project, command):
     assert project.findings(command)[0] == [("SCOPE", "warning"), ("SWALLOWED", "warning")]

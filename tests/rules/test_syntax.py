@@ -11,6 +11,7 @@ import pytest
         ("*.css", ["-F *.css", r"-E \.css$"]),
         (r"C:\Users\me", [r"-F C:\Users\me"]),
         ("(a|b", []),
+        (r"foo\|bar(", [r"-E foo|bar\("]),
     ],
 )
 def test_query_fixes(project, query, fixes):

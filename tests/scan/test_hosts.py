@@ -127,6 +127,8 @@ def test_what_is_found(project, name, text, patterns):
         ("a.sh", "grep 'a f", "never closed"),
         ("a.sh", "grep\u00a0-q a f", "U+00A0"),
         ("a.sh", "grep -q\u3000a f", "U+3000"),
+        ("a.sh", "\u3000grep -q a f", "U+3000"),
+        ("a.sh", "cat f |\u00a0grep a", "U+00A0"),
         ("a.sh", "grep() { :; }\ngrep 'a|b' f", "function"),
         ("a.sh", "grep a f".encode("utf-16"), "UTF-16"),
         ("a.sh", f"grep {'a' * 10_001} f", "over 10,000"),

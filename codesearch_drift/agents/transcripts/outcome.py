@@ -31,6 +31,8 @@ _CUT_SHORT = re.compile(
 )
 _DENIED_BY_HOOK = re.compile(r"codesearch-drift: .*?(returns [^;]+ ceiling of [\d,]+)")
 _NOT_THE_SEARCH = (
+    "grep: ",
+    "rg: ",
     "Command exited",
     "Command terminated",
     "Command failed",
