@@ -179,7 +179,10 @@ def _anchor_paths(values: dict[str, Any], folder: str, root: str) -> None:
 
 def _rebased(glob: str, down: str) -> list[str]:
     """A glob for the settings' folder, as globs for a root that lies `down` from there."""
-    if down == "." or down.startswith("..") or "/" not in glob.rstrip("/"):
+    if down.split("/")[0] == "..":
+        # The root is another project's, or holds this one.
+        return []
+    if down == "." or "/" not in glob.rstrip("/"):
         return [glob]
     from fnmatch import fnmatchcase
 

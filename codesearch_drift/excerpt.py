@@ -29,13 +29,10 @@ class Excerpt(NamedTuple):
         """An argument list, as a shell command with just those words."""
         texts, starts, ends = [], array("i"), array("i")
         for item in (item for item in items if item.text):
+            quote = "" if re.fullmatch(r"[\w./=-]+", item.text) else "'"
+            item = item.sub("'", "'\\''")
             size = len(item.text)
-            if not re.fullmatch(r"[\w./=-]+", item.text):
-                item = item.sub("'", "'\\''")
-                size = len(item.text)
-                item = item.assemble([(0, 0, "'"), (0, size, None), (size, size, "'")])
-                size += 2
-            item = item.assemble([(0, size, None), (size, size, " ")])
+            item = item.assemble([(0, 0, quote), (0, size, None), (size, size, quote + " ")])
             texts.append(item.text)
             starts.extend(item.starts)
             ends.extend(item.ends)

@@ -40,11 +40,21 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
     extra = min(workers(), len(work)) - 1
     helpers = [threading.Thread(target=drain, daemon=True) for _ in range(extra)]
-    for helper in helpers:
-        helper.start()
-    drain()
-    for helper in helpers:
-        helper.join()
+    try:
+        for helper in helpers:
+            helper.start()
+        drain()
+        _join(helpers)
+    except BaseException as interrupt:
+        # The helpers must finish, to remove their temporary files.
+        errors.append(interrupt)
+        _join(helpers)
     if errors:
         raise next((e for e in errors if not isinstance(e, Exception)), errors[0])
     return [results[index] for index in range(len(work))]
+
+
+def _join(threads: list[threading.Thread]) -> None:
+    for thread in threads:
+        if thread.ident is not None:
+            thread.join()

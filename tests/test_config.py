@@ -32,6 +32,11 @@ def test_exclusions_are_relative_to_the_settings_file(project):
     assert project.json("src", "-e", "x")["summary"]["files"] == 2
 
 
+def test_exclusions_do_not_reach_into_another_project(project, tmp_path):
+    project.write({"codesearch-drift.toml": 'exclude = ["f"]', "../other/f": "x"})
+    assert project.json(str(tmp_path / "other"), "-e", "x")["summary"]["files"] == 1
+
+
 def test_a_rejected_query_is_not_checked_while_syntax_is_off(project):
     report = project.write({"f": "x"}).json("-e", "f(", "--ignore", "SYNTAX")
     assert report["summary"]["not_checked"] == 1

@@ -30,18 +30,15 @@ def write(chunks: Iterable[str], *, styled: bool = False) -> None:
         sys.stdout.flush()
 
 
-class _stdout_errors:
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
-        if not isinstance(error, OSError):
-            return False
+@contextmanager
+def _stdout_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
         # What is still buffered must have somewhere to go when Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return True
-        raise CheckError(f"cannot write the output: {error.strerror}") from error
+        if not isinstance(error, BrokenPipeError):
+            raise CheckError(f"cannot write the output: {error.strerror}") from error
 
 
 @contextmanager

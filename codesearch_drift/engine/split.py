@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
@@ -19,6 +20,9 @@ from codesearch_drift.engine.walk import Batch
 from codesearch_drift.parallel import parallel_map, workers
 from codesearch_drift.progress import Progress
 
+Offsets = NDArray[np.unsignedinteger]
+
+_NONE: Offsets = np.empty(0, np.uint8)
 # Reading this much costs about as much as starting ripgrep.
 _SMALL_POOL = 4 << 20
 # A narrowed pool should be at most this share of the pool that it comes from.
@@ -108,29 +112,35 @@ class Splitter:
 
     def _task(self, pool: Pool, task: Task) -> None:
         job = task.job
-        literal = []
-        if task.literal and pool.may_hold(task.literal_part.needles):
-            for offsets, sizes in pool.matches(job.arguments(literal=True)):
-                if job.valid and not job.two_readings:
-                    self._add(job, offsets, 1, 1, 1, sizes, sizes)
-                    continue
-                self._add(job, offsets, 0, 1, 0, 0, sizes)
-                literal.append(self._compact(offsets))
-        if job.two_readings and (task.regex or literal) and pool.may_hold(task.needles):
-            elsewhere = []
+        literal = self._literal(pool, task) if task.literal else _NONE
+        if job.two_readings and (task.regex or len(literal)) and pool.may_hold(task.needles):
+            elsewhere = _NONE
             if task.counted and task.regex:
-                arguments = task.counted.arguments(literal=False)
-                elsewhere = [self._compact(offsets) for offsets, _ in pool.matches(arguments)]
-            literal, elsewhere = ([np.concatenate(p)] if p else [] for p in (literal, elsewhere))
+                blocks = pool.matches(task.counted.arguments(literal=False))
+                elsewhere = self._kept(offsets for offsets, _ in blocks)
             for offsets, sizes in pool.matches(job.arguments(literal=False)):
-                both = _among(literal[0], offsets) if literal else 0
-                new = 1 - _among(elsewhere[0], offsets) if elsewhere else int(task.regex)
-                self._add(job, offsets, new, 0, both, sizes * new, 0)
+                new = 1 - _among(elsewhere, offsets) if task.regex else 0
+                self._add(job, offsets, new, 0, _among(literal, offsets), sizes * new, 0)
         if task.regex:
             self._progress.advance()
 
-    def _compact(self, offsets: Numbers) -> NDArray[np.unsignedinteger]:
-        return offsets.astype(np.min_scalar_type(self._pool.size))
+    def _literal(self, pool: Pool, task: Task) -> Offsets:
+        """Count the literal reading, and keep its lines if a regex is to be compared with them."""
+        job = task.job
+
+        def counted() -> Iterator[Numbers]:
+            # A pattern without operators has one reading, which counts as both.
+            both = int(job.valid and not job.two_readings)
+            for offsets, sizes in pool.matches(job.arguments(literal=True)):
+                self._add(job, offsets, both, 1, both, sizes if both else 0, sizes)
+                if job.two_readings:
+                    yield offsets
+
+        return self._kept(counted()) if pool.may_hold(task.literal_part.needles) else _NONE
+
+    def _kept(self, blocks: Iterable[Numbers]) -> Offsets:
+        narrow = np.min_scalar_type(self._pool.size)
+        return np.concatenate([_NONE, *(block.astype(narrow) for block in blocks)])
 
     def _add(self, job: Job, offsets: Numbers, *columns: Numbers | int) -> None:
         """Add up, by file, a value for each line in each column of `Row`."""
@@ -149,8 +159,10 @@ class Splitter:
         self._ledger.add(job, as_table(rows[(owners >= 0) & rows[:, 1:4].any(axis=1)]))
 
 
-def _among(known: NDArray[np.unsignedinteger], offsets: Numbers) -> Numbers:
+def _among(known: Offsets, offsets: Numbers) -> Numbers | int:
     """1 for each offset that is also in the sorted array, else 0."""
+    if not len(known):
+        return 0
     places = np.searchsorted(known, offsets.astype(known.dtype))
     found: Numbers = (known.take(places, mode="clip") == offsets).astype(np.int64)
     return found

@@ -84,9 +84,7 @@ def extended_operators(pattern: str) -> list[Token]:
         rest = pattern[token.start :]
         after_class = before.kind in _CLASSES or before.text == r"\d"
         if token.text == "+":
-            # A dot before a plus is as often a version, as in `1.+` or `^.+build`.
-            foreign = after_class and after.text != "+" and not knows_basic
-            foreign = foreign and after.kind != "repeat"
+            foreign = after_class and after.text not in ("+", "*") and not knows_basic
         elif token.text == "?":
             lazy = pattern.endswith((".*", "]*"), 0, token.start) and after.kind != "close"
             # In `.*?.*` and `.*?:` it is a ternary.

@@ -119,14 +119,11 @@ def _backticks(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         defined = f"{raw.strip('`')}()" in pattern.command.origin.source.text
         if re.fullmatch(_NO_COMMAND, raw) and (raw == "``" or not defined) and raw[:3] != "`./":
             message = f"the shell runs {raw} as a command, and searches for its output"
-            meant = pattern.instead(_restored(pattern, "`", escaped=False))
-            found = pattern.finding(probe, "QUOTING", message, None, None)
-            known = UNKNOWN not in "".join(meant.patterns)
-            edit = correct.respell(
-                pattern.command, pattern.word, _restored(pattern, "`", escaped=False)
-            )
-            fixes = (correct.from_edits(pattern.command, [edit], safe=False),) if known else ()
-            yield found._replace(span=pattern.span(at, at + 1), fixes=fixes)
+            text = _restored(pattern, "`", escaped=False)
+            edits = [correct.respell(pattern.command, pattern.word, text)]
+            known = UNKNOWN not in text
+            fixes = (correct.from_edits(pattern.command, edits, safe=False),) if known else ()
+            yield Finding("QUOTING", message, span=pattern.span(at, at + 1), fixes=fixes)
 
 
 def _restored(pattern: Pattern, start: str, *, escaped: bool) -> str:
@@ -145,9 +142,13 @@ def _unset(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     command, host = pattern.command, pattern.command.origin.source.text
     unknown = [found.start() for found in re.finditer(UNKNOWN, pattern.text)]
     raws = [_raw(pattern, at) for at in unknown]
-    if not raws or not all(re.fullmatch(r"\$\w*[a-z]\w*", raw) for raw in raws):
+    if (
+        not raws
+        or not probe.measurable
+        or not all(re.fullmatch(r"\$\w*[a-z]\w*", raw) for raw in raws)
+    ):
         return
-    if re.search(r"(?m)^\s*(?:source|\.)\s", host) or command.around.open_input:
+    if re.search(r"(?m)^[ \t]*(?:source|\.)\s", host) or command.around.open_input:
         return
     if any(re.search(rf"(?<![\w$]){raw[1:]}\b", command.script.text) for raw in raws):
         return

@@ -41,7 +41,7 @@ def in_snippet(snippet: Snippet, origin: Origin) -> Iterator[Command | Skipped]:
     elif snippet.kind == "pasted":
         yield _pasted(script, origin)
     else:
-        own = set(re.findall(r"(?m)^\s*(?:function +)?([ef]?grep|rg) *\(\)", script.text))
+        own = set(re.findall(r"(?m)^[ \t]*(?:function +)?([ef]?grep|rg) *\(\)", script.text))
         for call in calls(script, snippet.around, loose=origin.kind == "document"):
             if found := call if isinstance(call, Skipped) else _from_call(call, origin, own):
                 yield found
