@@ -57,9 +57,9 @@ report_options = _together(
 fix_options = _together(
     click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these paths out."),
     click.option("--fix", is_flag=True, help="Apply the safe fixes."),
-    click.option("--unsafe-fixes", is_flag=True, help="Also the fixes that change results."),
+    click.option("--unsafe-fixes", is_flag=True, help="As --fix, also where results change."),
     click.option("--diff", is_flag=True, help="Show the fixes as a patch, and change nothing."),
-    click.option("--no-cache", is_flag=True, help="Neither read nor write the index."),
+    click.option("--no-cache", is_flag=True, help="Do not use the audit's index."),
 )
 
 

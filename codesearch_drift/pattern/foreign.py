@@ -30,6 +30,13 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
     # `curl.*|.*sh` is a pipeline.
     if len(fields) == 2 and fields[0].endswith(".*") and fields[1].startswith(".*"):
         return []
+    # `"matcher": "Write|Edit"` is one quoted value.
+    if (
+        len(fields) == 2
+        and re.search(r'[:=] ?"\w+\Z', fields[0])
+        and re.fullmatch(r'\w+"', fields[1])
+    ):
+        return []
     # `^KEY=a|b` is one record.
     if re.match(r"\^\w+=.", fields[0]) and not any(re.search("[=^]", f) for f in fields[1:]):
         return []

@@ -11,9 +11,10 @@ lookaround only with `-P`, and under `-F` nothing is an operator.
     grep -E 'line \d+' log          # bad: searches for "line d"
     grep -E 'line [0-9]+' log       # good
 
-A query gets this finding when it finds nothing, but would as basic grep reads it. A command
-gets it from its grammar alone; a bar at an edge, doubled or between spaces is taken as text. A
-regex under `-F` is a warning, since people do search for the text of regexes.
+A query gets this finding when it finds nothing, but would as basic grep reads it. A command gets
+it from its grammar alone. A bar is taken as text if it is at an edge, doubled or between spaces,
+or if the same script holds that very text elsewhere. A regex under `-F` is a warning, since people
+do search for the text of regexes.
 
 The fix changes results, so it needs `--unsafe-fixes`.
 """
@@ -22,6 +23,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
@@ -40,6 +42,7 @@ from codesearch_drift.tools.command import Command
 
 # Programs whose fields are separated by bars.
 _BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
+_MAX_LOOKS = 50
 _PLAINLY_REGEX = r"\^[A-Za-z/#][\w /:=#.-]*\$?|[\w -]+(?:\\\||\.\*)[\w -]+|[\w-]*\\\.\w+\$"
 
 
@@ -139,6 +142,8 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
         return False
     if re.search(_BAR_SEPARATED, f"{command.around.before} {command.around.after}"):
         return True
+    if command.origin.kind == "script" and _script_has_such_text(pattern):
+        return True
     fluent = any(t.kind == "open" or t.text in "+?" for t in pattern.tokens if t.kind != "char")
     if fluent and command.dialect != "basic" and command.origin.kind != "agent":
         # Whoever writes a bare `+` or group knows what the backslash does here.
@@ -146,6 +151,20 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     if command.origin.kind == "agent":
         written = probe.found(command.reading)
         return recorded(command, "found") or bool(written and written.lines)
+    return False
+
+
+def _script_has_such_text(pattern: Pattern) -> bool:
+    """Whether the same file writes or describes the two words with a bar between them."""
+    around = re.search(r"(\w+)\\?\|(\w+)", pattern.text)
+    if around is None:
+        return False
+    source, text = pattern.command.origin.source, f"{around[1]}|{around[2]}"
+    for found in islice(re.finditer(re.escape(text), source.text), _MAX_LOOKS):
+        line = source.text[slice(*source.line_span(found.start()))]
+        # Not another regex, and not a label of `case`.
+        if not re.search(r"grep|\brg\b|sed|awk|=~|^\s*\(?[^\s()]+\)|\([^()]*\|", line):
+            return True
     return False
 
 

@@ -54,6 +54,8 @@ def test_commands(project, command, fixed):
         "grep 'a || b' f",
         "grep 'bytes | None' f",
         "grep 'if.*|' f",
+        "echo 'ann|admin' >f\ngrep 'ann|admin' f",
+        'grep \'"matcher": "Write|Edit"\' f',
         "grep 'curl.*|.*sh' f",
         "grep 'instanceof.*?.*:' f",
         r"grep -E 'ssl(?:\s)*;' f",
@@ -74,6 +76,11 @@ def test_commands(project, command, fixed):
 )
 def test_quiet_commands(project, command):
     project.assert_quiet(command)
+
+
+def test_a_case_label_does_not_make_a_bar_text(project):
+    script = "case $1 in\n  start|stop) grep 'start|stop' f;;\n  start|stop|x) ;;\nesac"
+    assert project.findings(script)[0] == [("DIALECT", "error")]
 
 
 def test_a_regex_under_f_rests_on_the_tree(project):
