@@ -69,7 +69,7 @@ def scan(paths: Sequence[str], settings: Settings, progress: Progress) -> Report
     ]
     report.not_checked.sort()
     report.figures["files"] = len(files)
-    report.remarks.append(f"{counted(len(files), 'file')} read")
+    report.remarks.append(f"found in {counted(len(files), 'file')}")
     return report
 
 

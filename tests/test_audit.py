@@ -98,6 +98,9 @@ def test_queries_from_stdin(project):
     ("files", "arguments", "cause"),
     [
         ({}, ["gone", "-e", "a"], "gone: no such file or folder"),
+        ({}, ["scna"], "did you mean `scan`?"),
+        ({}, ["argv[0]"], "a query needs -e"),
+        ({"queries.txt": "a"}, ["queries.txt"], "codesearch-drift . queries.txt"),
         ({}, ["-e", "a"], "nothing to search"),
         ({"queries.txt": "a\n"}, [], "nothing to search"),
         ({"f": ""}, [], "there is no queries.txt"),

@@ -35,7 +35,7 @@ def run(host: str) -> None:
         finish(respond(host, sys.stdin.buffer.read(_MAX_PAYLOAD_BYTES)))
     except BaseException as error:
         try:
-            print(f"codesearch-drift: the call was not checked: {error!a}", file=sys.stderr)
+            print(f"codesearch-drift: the call was not checked: {str(error)!a}", file=sys.stderr)
         finally:
             finish(protocols.silence(host))
 

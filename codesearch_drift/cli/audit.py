@@ -9,6 +9,7 @@ import click
 
 from codesearch_drift import audit, queries
 from codesearch_drift.cli import output, reporting
+from codesearch_drift.errors import CheckError
 from codesearch_drift.model import Report
 
 
@@ -33,6 +34,7 @@ def command(root: str, files: tuple[str, ...], lines: tuple[str, ...], **options
     """
     if root == "-":
         root, files = ".", ("-", *files)
+    _refuse_slips(root, given=bool(files or lines))
     settings = reporting.settings([root, "."], options)
     paths = [*files, *options["queries"]]
     if not paths and not lines:
@@ -47,3 +49,17 @@ def command(root: str, files: tuple[str, ...], lines: tuple[str, ...], **options
             return audit.audit(root, paths, given, settings, cache=cache, progress=progress)
 
     return reporting.fix_and_show(make, options, settings.fail_on)
+
+
+def _refuse_slips(root: str, *, given: bool) -> None:
+    """Any first argument ends up as ROOT, so say what it may have been meant as."""
+    if not os.path.exists(root):
+        from difflib import get_close_matches
+
+        group = click.get_current_context().find_root()
+        names = group.command.list_commands(group) if isinstance(group.command, click.Group) else []
+        near = get_close_matches(root, names, 1, 0.7)
+        hint = f"; did you mean `{near[0]}`?" if near else "" if given else "; a query needs -e"
+        raise CheckError(f"{root}: no such file or folder{hint}")
+    if not given and os.path.basename(root) == audit.DEFAULT_FILE:
+        raise CheckError(f"the first argument is the tree to search: codesearch-drift . {root}")

@@ -8,10 +8,11 @@ from importlib.util import find_spec
 
 import click
 
-from codesearch_drift import config
+from codesearch_drift import config, process
 from codesearch_drift.agents import setup
 from codesearch_drift.cli import output, reporting
 from codesearch_drift.cli.mcp import NEEDS_EXTRA
+from codesearch_drift.engine import ripgrep
 from codesearch_drift.text import printable, write_text
 
 
@@ -26,6 +27,9 @@ def command(agent: str, diff: bool, remove: bool) -> None:
     Example:
       codesearch-drift init claude --diff
     """
+    if not remove:
+        # Without ripgrep the hook would let every call through in silence.
+        ripgrep.command()
     rewrites = setup.plan(agent, config.repository_top(".") or ".", remove=remove)
     for path, old, new in rewrites:
         if diff:
@@ -44,3 +48,8 @@ def command(agent: str, diff: bool, remove: bool) -> None:
         output.write([setup.HOSTS[agent].next_step + "\n"])
     if not remove and find_spec("mcp") is None:
         click.echo(f"The hook works as it is, but {NEEDS_EXTRA}.", err=True)
+    if not remove and not process.find(config.NAME):
+        advice = "Put it on PATH before you share these settings."
+        click.echo(
+            f"{config.NAME} is not on PATH, so this Python's own path was used. {advice}", err=True
+        )

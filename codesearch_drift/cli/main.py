@@ -109,7 +109,7 @@ def run(arguments: list[str]) -> int:
         return 128 + int(interrupt.args[0])
     except click.ClickException as error:
         error.show(shown := io.StringIO())
-        click.echo("\n".join(map(printable, shown.getvalue().splitlines())), err=True)
+        click.echo("\n".join(map(printable, shown.getvalue().expandtabs(2).splitlines())), err=True)
     except (CheckError, OSError) as error:
         _complain(str(error))
     except MemoryError:

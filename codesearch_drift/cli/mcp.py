@@ -13,7 +13,7 @@ from codesearch_drift import process
 from codesearch_drift.cli import reporting
 from codesearch_drift.errors import CheckError
 
-NEEDS_EXTRA = "the server needs the `mcp` extra: install this package again as 'SOURCE[mcp]'"
+NEEDS_EXTRA = "the server needs the `mcp` extra: in the clone, run pipx install --force '.[mcp]'"
 
 
 @click.command("mcp")

@@ -14,7 +14,7 @@ from codesearch_drift import config, rules
 from codesearch_drift.cli import output
 from codesearch_drift.errors import CLEAN, FINDINGS
 from codesearch_drift.model import Report, Result
-from codesearch_drift.render import FORMATS
+from codesearch_drift.render import FORMATS, wording
 from codesearch_drift.text import Source, counted, printable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -93,7 +93,8 @@ def fix_and_show(
         for source, text, _ in changes:
             show_diff(source.path, source.text, text)
         total = counted(sum(change.fixes for change in changes), "fix", "fixes")
-        click.echo(f"{total} to apply; {report.flagged:,} flagged in all.", err=True)
+        report.remarks.append(f"{total} to apply")
+        click.echo(printable(wording.summary(report)), err=True)
         return FINDINGS if report.fails(fail_on) else CLEAN
     fixed = 0
     for _ in range(_MAX_FIX_ROUNDS):
@@ -113,7 +114,7 @@ def show_diff(path: str, old: str, new: str) -> None:
     """A patch that applies as it is when piped, and is harmless on a terminal."""
     from codesearch_drift import fix
 
-    lines: Iterator[str] = fix.diff(printable(os.path.relpath(path)), old, new)
+    lines: Iterator[str] = fix.diff(printable(os.path.relpath(os.path.realpath(path))), old, new)
     if sys.stdout.isatty():
         parts = (part for line in lines for part in line.rstrip("\r\n").split("\n"))
         lines = ("\t".join(map(printable, part.split("\t"))) + "\n" for part in parts)

@@ -55,6 +55,8 @@ def command(paths: tuple[str, ...], **options: Any) -> int:
             report.results, hidden = baseline.subtract(known, report.results)
             report.figures["baseline"] = hidden
             report.remarks.append(f"{counted(hidden, 'known finding')} in the baseline")
+            if hidden and (options["fix"] or options["diff"] or options["unsafe_fixes"]):
+                report.remarks.append("add --no-baseline to fix those too")
         return report
 
     if options["write_baseline"]:

@@ -56,7 +56,9 @@ def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | N
 def _armed_by_backslash(pattern: str, tokens: Tokens) -> Mismatch | None:
     """Backslashes that were meant to make plain characters, and make operators in basic grep."""
     if empty := next(signs.empty_alternatives(tokens), None):
-        meant = as_text(pattern, empty.tokens, "basic")
+        # `^\|x` may as well have lost the group around it.
+        unclear = re.match(r"\^\\\|[^ ]", pattern)
+        meant = None if unclear else (as_text(pattern, empty.tokens, "basic"), "basic")
         return Mismatch(
             "empty", empty.tokens[0], f"in basic grep {empty.message}", (meant, "basic")
         )
@@ -94,6 +96,9 @@ def _reads_as_extended(pattern: str) -> bool:
     basic = tokenize(pattern, "basic")
     loose = [token for token in unbalanced(pattern, "extended") if token.text != "?"]
     uses_basic = any(t.kind in ("or", "backref") or t.text[:2] in (r"\{", r"\?") for t in basic)
+    uses_basic |= any(
+        t.text == r"\+" and b.kind in ("set", "shorthand") for b, t, _ in neighbours(basic)
+    )
     working_groups = sum(t.kind == "open" for t in basic) > len(idle_groups(basic))
     return not (loose or uses_basic or working_groups or signs.plainly_text(pattern, "extended"))
 
@@ -151,9 +156,7 @@ def _needs_more(
             meant = replace(pattern, [*changes, *armed]), "basic"
 
     if groups:
-        return Mismatch(
-            "perl", groups[0], "`(?` needs -P; without it this group cannot match", meant
-        )
+        return Mismatch("perl", groups[0], "`(?` needs -P; without it the group is misread", meant)
     if bare:
         token = bare[0]
         message = f"`{token.text}` is a plain character in basic grep"

@@ -39,8 +39,8 @@ _MEANINGS: dict[str, str] = {
     "any": "any one character",
     "set": "any one of these characters",
     "escape": "an escape sequence",
-    "open": "opens a group, and matches no bracket",
-    "close": "closes a group, and matches no bracket",
+    "open": "opens a group; it is not searched for",
+    "close": "closes a group; it is not searched for",
     "or": "either what is before or what is after",
     "start": "the start of a line",
     "end": "the end of a line",
@@ -80,6 +80,8 @@ class Token(NamedTuple):
         if self.kind == "shorthand":
             name = _SHORTHANDS[self.text[1].lower()]
             return f"any {name}" if self.text[1].islower() else f"anything but a {name}"
+        if self.kind == "broken" and self.text[-1] == "{":
+            return "opens a count, as in `{2}`"
         if self.kind == "set" and self.text[1] == "^":
             return "any one character but these"
         return _MEANINGS[self.text.lstrip("\\")[0] if self.kind == "repeat" else self.kind]

@@ -140,6 +140,9 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
         return command.has("--color", "--line-regexp", "--only-matching")
     if kind != "bar":
         return False
+    supplied = re.search(r"\b(?:echo|printf) (?!.*grep)(.*)", command.around.before)
+    if supplied and pattern.text.replace("\\|", "|") in supplied[1]:
+        return True
     if re.search(_BAR_SEPARATED, f"{command.around.before} {command.around.after}"):
         return True
     if command.origin.kind == "script" and _script_has_such_text(pattern):

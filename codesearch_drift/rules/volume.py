@@ -54,7 +54,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         return
     # A document's `.` is the reader's project.
     if command.origin.kind == "document" and all(
-        path.value in (".", "./") for path in command.paths
+        path.value in (".", "./") or path.value[:1] == ":" for path in command.paths
     ):
         return
     if not (found := probe.found(command.reading)) or not found.lines:

@@ -275,8 +275,12 @@ def _fields(word: Word, text: str) -> list[Word]:
         return [word] if re.search("['\"]", text[word.start : word.end]) else []
     if BARE_VARIABLE not in word.quoting:
         return [word]
-    fields = re.finditer(r"[^ \t\n]+", word.unquoted(BARE_VARIABLE))
-    return [word.part(*field.span()) for field in fields]
+    found = re.finditer(r"[^ \t\n]+", word.unquoted(BARE_VARIABLE))
+    fields = [word.part(*field.span()) for field in found]
+    if len(fields) > 1 and "$" in word.unquoted():
+        # Shells disagree on whether a word with a lone `$` is split.
+        return [word._replace(value=UNKNOWN * len(word.value))]
+    return fields
 
 
 def in_double_quotes(value: str) -> str:

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
-from codesearch_drift.sources.snippet import Snippet, mentions
+from codesearch_drift.sources.snippet import Snippet, mentions, runs_a_search
 from codesearch_drift.text import UNKNOWN
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "shell-script", "ksh")
@@ -25,6 +25,7 @@ _PLAINLY_A_SEARCH = (
     r"(?:git )?(?:[ef]?grep|rg) +[-'\"](?:.*[\\|]\n)*.*)"
 )
 _INLINE = r"(?s)\\.|(`++)((?:(?!\n[ \t]*\n).)+?)(?<!`)\1(?!`)|`++"
+_WARNS_AGAINST = r"(?i)\b(?:do not|don't|never|avoid|instead of|wrong|bad)\b[^.,;`|]{0,40}\Z"
 _MAX_PARAGRAPH = 20_000
 
 
@@ -90,5 +91,9 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
             code = text.slice(*span.span(2)).sub(r"\n[ \t>]*", " ").sub(r"\A\s*(?:\$ )?|\s+\Z", "")
             if in_table:
                 code = code.sub(r"\\\|", "|").inside(lambda new: new.replace("|", r"\|"))
+            if re.search(_WARNS_AGAINST, text.text[max(span.start() - 80, 0) : span.start()]):
+                if runs_a_search(code.text):
+                    yield Skipped(code.starts[0], "it is shown as a mistake")
+                continue
             pasted = code.text.startswith("/codesearch ")
             yield Snippet(code, kind="pasted" if pasted else "shell", in_table=in_table)

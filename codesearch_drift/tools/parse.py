@@ -48,7 +48,7 @@ def parse(
     if not any(option.name in ("--regexp", "--file") for option in given):
         patterns, operands = operands[:1], operands[1:]
     if not patterns and not any(_quoted(w) or w.value[1:2] == ">" for w in words[at:]):
-        if not any(option.name == "--file" for option in given) and not around.input:
+        if not any(o.name == "--file" and o.value for o in given) and not around.input:
             return None
     dialect = parser.dialect(dialect, implied=name in ("egrep", "fgrep"))
     return Command(

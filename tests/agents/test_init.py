@@ -75,6 +75,13 @@ def test_remove_takes_only_what_init_wrote(project):
     assert "not one pair" in project.refused("init", "claude")
 
 
+def test_without_ripgrep_nothing_is_set_up(project):
+    assert "ripgrep is needed" in project.refused(
+        "init", "claude", env={"CODESEARCH_DRIFT_RG": "gone"}
+    )
+    assert contents(project) == {}
+
+
 def test_shared_instructions_stay_until_the_last_host_goes(project):
     for arguments in (["codex"], ["cursor"], ["codex", "--remove"]):
         project.run("init", *arguments)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 WORDS = ["a", "b", "ab", "a.b", "a-b", "k", "K", "\u212a", "s", "ſ", "ß", "é", "日本", "0", "12"]
 PUNCTUATION = [" ", "(", ")", "[0]", "|", "$", "^", "*", "\\", ".", "./f", ":", "\t", "\r", "\f"]
-ODD_BYTES = [b"\xff", b"\xc3", b"\xef\xbb\xbf", b"\xff\xfe"]
+ODD_BYTES = [b"\xff", b"\x80", b"\xc3", b"\xef\xbb\xbf", b"\xff\xfe"]
 PIECES = [*WORDS, "a", "b", *". .* | ( ) () [0] [ab] [^a] + ? * {2} ^ $ \\b \\B \\w \\s".split()]
 PIECES += ["\\.", "\\(", "\\|", "(?i)", "(?i:k)", "(a|b)", "\\d+", " ", "-", "\\z", "(?-u:.)"]
 

@@ -15,6 +15,7 @@ def test_only_new_findings_fail_and_moved_lines_are_not_new(project):
     assert project.run("scan").returncode == 0
     assert project.run("scan", "a.sh", cwd=project.folder / "sub").returncode == 0
     assert project.run("scan", "--no-baseline").returncode == 1
+    assert "add --no-baseline" in project.run("scan", "--diff").stderr
     project.write({"sub/a.sh": BAD * 2})
     assert project.json("scan")["summary"]["flagged"] == 1
 

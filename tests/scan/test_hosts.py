@@ -102,7 +102,7 @@ def test_a_pasted_codesearch(project):
         ("Dockerfile", 'CMD ["grep", "it\'s $a", "f"]', ["it's $a"]),
         ("a.yml", "- {entry: grep -E a|b, language: system}", ["a|b"]),
         ("a.yml", "- {entry: grep -E, args: ['a b'], language: system}", ["a b"]),
-        ("a.md", "Use `grep`, `grep -r` or `git grep`.", []),
+        ("a.md", "Use `grep`, `grep -r` or `git grep -f`.", []),
         ("a.py", "# grep a f", []),
     ],
 )
@@ -139,6 +139,7 @@ def test_what_is_found(project, name, text, patterns):
         ("package.json", '{"scripts": {"a": "grep a f",}}', "JSON"),
         ("Makefile", "SEARCH = grep -q a f", "Make variable"),
         ("a.md", "`grep [options] pattern`", "synopsis"),
+        ("a.md", "Do not count with `grep 'aa|bb' f`.", "mistake"),
         ("a.md", "```sh\n# Wrong: this replaces\nrg -rn x\n```", "mistake"),
     ],
     ids=lambda value: str(value)[:20],
