@@ -58,10 +58,8 @@ def _armed_by_backslash(pattern: str, tokens: Tokens) -> Mismatch | None:
     if empty := next(signs.empty_alternatives(tokens), None):
         # `^\|x` may as well have lost the group around it.
         unclear = re.match(r"\^\\\|[^ ]", pattern)
-        meant = None if unclear else (as_text(pattern, empty.tokens, "basic"), "basic")
-        return Mismatch(
-            "empty", empty.tokens[0], f"in basic grep {empty.message}", (meant, "basic")
-        )
+        text, message = as_text(pattern, empty.tokens, "basic"), f"in basic grep {empty.message}"
+        return Mismatch("empty", empty.tokens[0], message, None if unclear else (text, "basic"))
     called = [
         token
         for first, last in idle_groups(tokens)

@@ -19,7 +19,7 @@ from codesearch_drift.tools.command import Command, Option, Origin
 from codesearch_drift.tools.parse import parse
 
 _ONLY_NAMES_IT = (
-    r"echo|printf|log\w*|print\w*|say|warn\w*|info|die|err\w*|fail|alias|which|type|hash|man"
+    r"echo|printf|log\w*|print\w*|say|warn\w*|info|die|err\w*|fail|alias|which|type|hash|man|git"
 )
 _COUNTER_EXAMPLE = r"(?i)#\W*(?:wrong|bad|incorrect|broken|don't|do not|never)\b|❌|✗"
 _PYGREP_FLAGS = {
