@@ -173,7 +173,9 @@ def _script_has_such_text(pattern: Pattern) -> bool:
 
 def _escaped_in_source(finding: Finding, command: Command) -> bool:
     text = command.origin.source.text[slice(*(finding.span or (0, 0)))]
-    return command.dialect == "basic" and text == r"\|" and "(" not in command.text
+    # Inside bare brackets it is wrong in the source too.
+    grouped = re.search(r"\([^()]*\|[^()]*\)", command.pattern)
+    return command.dialect == "basic" and text == r"\|" and not grouped
 
 
 def _bar_escaped_for_table(pattern: Pattern) -> Finding | None:

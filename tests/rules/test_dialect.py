@@ -93,7 +93,7 @@ def test_a_regex_under_f_rests_on_the_tree(project):
     project.assert_quiet("rg -F 'lantern|candle' g")
 
 
-@pytest.mark.parametrize("command", [r"rg 'aa\|bb'", r"grep 'aa\|bb' f"])
+@pytest.mark.parametrize("command", [r"rg 'aa\|bb'", r"grep 'aa\|bb()' f"])
 def test_a_bar_in_a_markdown_table_is_a_note(project, command):
     table = f"| a |\n|---|\n| `{command}` |"
     assert project.findings(table, "a.md", strict=True)[0] == [("DIALECT", "note")]
