@@ -114,7 +114,7 @@ def test_any_text_can_be_read(pattern, dialect):
             ["a.b", "f(x)", "argv[0]", "$HOME", "c++", "a || b", "[ERROR]", "char *p", "a?.b"],
         ),
         ("regex", ["a.*b", "^a", "a$", "[a-z]x", "a{2}", "(?i)a", "[^a]", "a.+"]),
-        ("either", ["ja|en", "colou?r", "[Ff]oo", "(ab)+"]),
+        ("either", ["ja|en", "colou?r", "[Ff]oo", "xox[baprs]-", "gr[ae]y", "(ab)+"]),
     ],
 )
 def test_intent(meant, samples):

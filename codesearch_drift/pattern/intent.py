@@ -53,7 +53,7 @@ def _ambiguous(before: Token, token: Token, after: Token) -> bool:
         case "or":
             return before.kind not in ("open", "or", "start") and after.kind not in ("close", "or")
         case "set":
-            return not is_word(before) and not wordy_set(token)
+            return not (subscript(before, token, after) or spells_text(before, token))
         case "repeat":
             pointer = after.kind in ("repeat", "any") or before.text == " "
             return not pointer and (is_word(before) or (before.kind == "close"))
@@ -64,6 +64,18 @@ def _ambiguous(before: Token, token: Token, after: Token) -> bool:
 def is_word(token: Token) -> bool:
     """Whether a token is a plain letter, digit or underscore."""
     return token.kind == "char" and (token.text.isalnum() or token.text == "_")
+
+
+def subscript(before: Token, token: Token, after: Token) -> bool:
+    """Whether a set reads as the index in `argv[0]` or `row['id']`."""
+    index = re.fullmatch(r"\[(?:\d|[ijk]|'\w+'|\"\w+\")\]", token.text)
+    return bool(index) and is_word(before) and not is_word(after)
+
+
+def spells_text(before: Token, token: Token) -> bool:
+    """Whether a set is surely a word. After letters, `xox[baprs]` may well list the next one."""
+    repeats = len(set(token.text)) < len(token.text)
+    return wordy_set(token) and (repeats or not is_word(before))
 
 
 def wordy_set(token: Token) -> bool:

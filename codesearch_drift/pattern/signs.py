@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
-from codesearch_drift.pattern.intent import idle_groups, is_word, wordy_set
+from codesearch_drift.pattern.intent import idle_groups, is_word, spells_text, subscript
 from codesearch_drift.pattern.tokens import (
     ATOMS,
     Token,
@@ -96,10 +96,9 @@ def _sets(tokens: Tokens) -> Iterator[Sign]:
         if token.kind != "set" or after.kind == "repeat":
             continue
         message = f"`{token.text}` matches one character, not this text"
-        index = re.fullmatch(r"\[(?:\d|[ijk]|'\w+'|\"\w+\")\]", token.text)
-        if index and is_word(before) and not is_word(after):
+        if subscript(before, token, after):
             yield Sign("index", (token,), message)
-        elif wordy_set(token):
+        elif spells_text(before, token):
             yield Sign("word", (token,), message)
 
 

@@ -13,7 +13,7 @@ lookaround only with `-P`, and under `-F` nothing is an operator.
 
 A query gets this finding when it finds nothing, but would as basic grep reads it. A command gets
 it from its grammar alone. A bar is taken as text if it is at an edge, doubled or between spaces,
-or if the same script holds that very text elsewhere. A regex under `-F` is a warning, since people
+or if the same file holds that very text elsewhere. A regex under `-F` is a warning, since people
 do search for the text of regexes.
 
 The fix changes results, so it needs `--unsafe-fixes`.
@@ -34,7 +34,7 @@ from codesearch_drift.pattern.rewrite import escape, replace
 from codesearch_drift.pattern.signs import plainly_text
 from codesearch_drift.pattern.tokens import tokenize
 from codesearch_drift.queries import rewrite
-from codesearch_drift.rules.for_commands import Pattern, patterns, recorded
+from codesearch_drift.rules.for_commands import ALLOWS_EMPTY, Pattern, patterns, recorded
 from codesearch_drift.rules.for_queries import at_token
 from codesearch_drift.text import counted
 from codesearch_drift.tools import correct
@@ -137,7 +137,7 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     if kind == "escape":
         return command.origin.other_grep and command.tool == "grep"
     if kind == "empty":
-        return command.has("--color", "--line-regexp", "--only-matching")
+        return command.has(*ALLOWS_EMPTY)
     if kind != "bar":
         return False
     supplied = re.search(r"\b(?:echo|printf) (?!.*grep)(.*)", command.around.before)
@@ -145,7 +145,7 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
         return True
     if re.search(_BAR_SEPARATED, f"{command.around.before} {command.around.after}"):
         return True
-    if command.origin.kind == "script" and _script_has_such_text(pattern):
+    if command.origin.kind != "agent" and _file_has_such_text(pattern):
         return True
     fluent = any(t.kind == "open" or t.text in "+?" for t in pattern.tokens if t.kind != "char")
     if fluent and command.dialect != "basic" and command.origin.kind != "agent":
@@ -157,7 +157,7 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     return False
 
 
-def _script_has_such_text(pattern: Pattern) -> bool:
+def _file_has_such_text(pattern: Pattern) -> bool:
     """Whether the same file writes or describes the two words with a bar between them."""
     around = re.search(r"(\w+)\\?\|(\w+)", pattern.text)
     if around is None:

@@ -16,6 +16,9 @@ from codesearch_drift.text import Span
 from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command, Reading
 
+# With these an empty alternative does not match every line, or is meant to.
+ALLOWS_EMPTY = ("--color", "--passthru", "--only-matching", "--line-regexp", "--word-regexp")
+
 
 class Pattern(NamedTuple):
     """One of a command's patterns."""
@@ -92,8 +95,7 @@ def sure_signs(pattern: Pattern) -> list[signs.Sign]:
     idioms = {
         # `ps | grep nam[e]` keeps grep from finding itself.
         "index": "ps " in command.around.before,
-        # `--color 'word|$'` shows every line, and `-x 'a|'` takes empty ones.
-        "bar": command.has("--color", "--line-regexp", "--only-matching", "--passthru"),
+        "bar": command.has(*ALLOWS_EMPTY),
         "call": command.has("--replace"),
         "anchor": command.has("--multiline", "--null-data") or "\n" in pattern.text,
         # In a document, `[name]` stands for a name.

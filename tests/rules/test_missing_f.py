@@ -60,6 +60,8 @@ def test_a_fix_keeps_a_variable(project):
         "grep 'free[(]' f",
         "grep '[Ff]oo[ch]' f",
         "grep '^[MADRC]' f",
+        "grep -E 'xox[baprs]-' f",
+        "grep -Ew '7||8' f",
         "ps aux | grep 'python[3]'",
         "grep '$name' f",
         "rg '^$|^#' f",
