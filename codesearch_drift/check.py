@@ -68,8 +68,7 @@ def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, s
 def _refusal(command: Command) -> str:
     if any(len(word.value) > MAX_PATTERN_LENGTH for word in command.patterns):
         return f"the pattern is over {MAX_PATTERN_LENGTH:,} characters long"
-    values = (option.value for option in command.options if option.value)
-    text = "".join(word.value for word in (*command.patterns, *command.paths, *values))
+    text = "".join(word.value for word in (*command.patterns, *command.paths, *command.values))
     if not text.isprintable() and re.search("[\0\ud801-\udc7f\udd00-\udfff]", text):
         return "it holds a NUL or half of a character, which no program can be given"
     return ""

@@ -145,10 +145,16 @@ def rewrite(query: Query, flag: str, pattern: str | None = None, *, safe: bool) 
     elif flag:
         pasted = head.split()[0] if head.startswith(PASTED) else ""
         head = f"{pasted} {flag}{head[len(pasted) :]}" if pasted else f"{flag} {head}"
+    if line := spell(head, pattern, tail):
+        return Fix(line, (Edit(start, end, line),), safe)
+    return Fix(f"{head}{pattern}{tail}")
+
+
+def spell(head: str, pattern: str, tail: str = "") -> str | None:
+    """A line that reads back as this pattern between these words, if any quoting gives one."""
     # A flag makes enclosing quotes count, so a pattern that has them needs a second pair.
     for quote in ("", "'", '"'):
         line = f"{head}{quote}{pattern}{quote}{tail}"
-        first, last = _split(line)[1]
-        if line[first:last] == pattern:
-            return Fix(line, (Edit(start, end, line),), safe)
-    return Fix(f"{head}{pattern}{tail}")
+        if line[slice(*_split(line)[1])] == pattern:
+            return line
+    return None

@@ -46,6 +46,7 @@ class Measurement:
     ) -> None:
         self.tree = tree
         self._all_files = all_files
+        self._binary_files: dict[Scope, int] = {}
         readings = list(dict.fromkeys(r for query in queries for r in _readings(query)))
         reasons = parallel_map(lambda reading: ripgrep.rejection(*reading), readings)
         self._rejections = dict(zip(readings, reasons, strict=True))
@@ -124,7 +125,9 @@ class Measurement:
         files = self.tree.scoped(scope)
         if found or len(files) > _FEW_FILES:
             return len(files)
-        return len(files) - len(plain.binary_files(self.tree, files))
+        if scope not in self._binary_files:
+            self._binary_files[scope] = len(plain.binary_files(self.tree, files))
+        return len(files) - self._binary_files[scope]
 
     def examples(self, query: Query) -> tuple[Example, ...]:
         """The first few stray lines and missed lines."""

@@ -15,7 +15,7 @@ from codesearch_drift.errors import CheckError, TimeLimit
 from codesearch_drift.model import MAX_EXAMPLES, Effect, Example
 from codesearch_drift.pattern.tokens import surely_valid
 from codesearch_drift.shell.words import Word
-from codesearch_drift.text import excerpt
+from codesearch_drift.text import UNKNOWN, excerpt
 from codesearch_drift.tools import options
 from codesearch_drift.tools.command import Command, Reading
 
@@ -150,7 +150,7 @@ class Probe:
         """The lines that a reading matches, leaving out the file that holds the command."""
         if reading not in self._found:
             self._found[reading] = None
-            known = all(Word.given(pattern).known for pattern in reading.patterns)
+            known = UNKNOWN not in "".join(reading.patterns)
             if reading.patterns and known and self._paths is not None and not self.trouble:
                 try:
                     self._found[reading] = self._search(reading, self._paths)
@@ -180,13 +180,13 @@ class Probe:
                 return Found(lines | {(b"", 0): rest}, whole=False)
         return Found(lines, whole=True)
 
-    def effect(self, meant: Reading, other: Probe | None = None) -> Effect | None:
+    def effect(self, meant: Reading) -> Effect | None:
         """How the lines of another reading differ from those of the command as written."""
         rejected = self._command.known and self.rejection(self._command.reading)
         before = Found({}, True) if rejected else self.found(self._command.reading)
         if before is None or not before.whole:
             return None
-        after = (other or self).found(meant)
+        after = self.found(meant)
         if after is None or not after.whole:
             return None
         stray, missed = (

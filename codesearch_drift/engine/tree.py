@@ -51,13 +51,17 @@ class Tree:
         )
         for path in without:
             relative = os.path.relpath(os.path.realpath(path), os.path.realpath(self.root))
-            if (at := self.find(b"./" + os.fsencode(relative))) >= 0:
+            if (at := self.find_name(relative)) >= 0:
                 del self.files[at]
 
     def find(self, path: bytes) -> int:
         """A file's index, or -1."""
         at = bisect_left(self.files, path)
         return at if self.files[at : at + 1] == [path] else -1
+
+    def find_name(self, name: str) -> int:
+        """As `find`, for a path relative to the root."""
+        return self.find(b"./" + os.fsencode(name))
 
     @cached_property
     def index(self) -> dict[bytes, int]:

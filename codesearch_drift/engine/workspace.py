@@ -66,4 +66,4 @@ class Workspace:
             flags = [*NOT_IGNORED, "--no-require-git"]
             self._tree = self._tree or Tree(self.root, walk_flags=flags)
         relative = os.path.relpath(os.path.realpath(path), self.root)
-        return self._tree.find(b"./" + os.fsencode(relative)) >= 0
+        return self._tree.find_name(relative) >= 0

@@ -86,7 +86,7 @@ class Witness:
         return {"search": line, "files": files}
 
     def _refuse_ignored(self, path: str) -> None:
-        if self._readable.find(b"./" + os.fsencode(path)) < 0:
+        if self._readable.find_name(path) < 0:
             raise CheckError(f"{path} is ignored by git")
 
     def take_lines(self, place: str) -> Item:

@@ -27,6 +27,7 @@ from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Edit, Finding, Severity
 from codesearch_drift.rules.for_commands import word_span
 from codesearch_drift.shell.words import BARE, Word, quote
+from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct, options
 from codesearch_drift.tools.command import Command, Misuse
 
@@ -75,13 +76,9 @@ def _as_pattern(command: Command, word: Word, *, fatal: bool = True) -> Finding:
     return _finding(command, word, message, [Edit(word.start, word.start, "-e ")], fatal=fatal)
 
 
-def _whole(command: Command, part: Word) -> Word:
-    return next(word for word in command.words if word.start == part.start)
-
-
 def _misuses(command: Command, probe: Probe) -> Iterator[Finding]:
     for misuse in command.misuses:
-        if not misuse.word.known and not Word.given(misuse.spelling).known:
+        if not misuse.word.known and UNKNOWN in misuse.spelling:
             probe.trouble = "an option is out of sight"
         elif probe.newer_option(misuse.spelling):
             probe.trouble = f"the option {misuse.spelling} is not known to this release"
@@ -90,7 +87,7 @@ def _misuses(command: Command, probe: Probe) -> Iterator[Finding]:
 
 
 def _misuse(command: Command, misuse: Misuse) -> Finding:
-    word, spelling = _whole(command, misuse.word), misuse.spelling
+    word, spelling = command.whole(misuse.word), misuse.spelling
     if command.could_be_the_pattern(word):
         return _as_pattern(command, word)
     if misuse.kind == "no value":
@@ -117,7 +114,7 @@ def _ripgrep_flags(command: Command, probe: Probe) -> Iterator[Finding]:
     """grep's -r and -E, which take a value in ripgrep."""
     for option in command.named("--replace", "--encoding") if command.tool == "rg" else ():
         letter, value = option.spelled.value, option.value
-        if len(letter) > 1 or value is None or not Word.given(value.value[:1]).known:
+        if len(letter) > 1 or value is None or value.value.startswith(UNKNOWN):
             continue
         attached = value.start == option.spelled.start
         edits = [correct.drop_option(command, option)]

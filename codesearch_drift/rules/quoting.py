@@ -57,8 +57,10 @@ def _raw(pattern: Pattern, at: int) -> str:
 
 def _make(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     command = pattern.command
+    if not command.origin.in_make:
+        return
     dollars = [found.start() for found in re.finditer(r"\$", pattern.text)]
-    places = [pattern.word.spans[at][1] - 1 for at in dollars] if command.origin.in_make else []
+    places = [pattern.word.spans[at][1] - 1 for at in dollars]
     source = command.origin.source.text
     eaten = [at for at in places if source[slice(*command.script.span(at, at + 1))] == "$"]
     if eaten:
@@ -231,6 +233,11 @@ def _stray_quote(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         yield found._replace(severity="warning")
 
 
+def _unquoted_globs(command: Command) -> list[Word]:
+    parts = (*command.patterns, *command.values)
+    return list(dict.fromkeys(part for part in parts if part.known and part.globs))
+
+
 def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
     """An unquoted glob that is meant for the program, which the shell may expand first."""
     outcome = command.origin.outcome
@@ -240,9 +247,8 @@ def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
             command, word, f"never ran: the shell found no file for `{outcome.detail}`", "error"
         )
         return
-    values = (option.value for option in command.options if option.value is not None)
-    for part in dict.fromkeys(w for w in (*command.patterns, *values) if w.known and w.globs):
-        word = next(each for each in command.words if each.start == part.start)
+    for part in _unquoted_globs(command):
+        word = command.whole(part)
         names = probe.expansions(word)
         if names and names != [word.value]:
             message = f"the shell replaces the unquoted `{word.value}` with the names of files"
@@ -265,9 +271,8 @@ def _glob(
 ) -> Finding:
     if word is None or word in command.paths:
         return Finding("QUOTING", message, severity, fatal=fatal)
-    values = [*command.patterns, *(option.value for option in command.options if option.value)]
     starts = [each.start for each in command.words]
-    loose = {w.start: w for w in values if w.known and w.globs and starts.count(w.start) == 1}
+    loose = {w.start: w for w in _unquoted_globs(command) if starts.count(w.start) == 1}
     edits = [correct.respell(command, each, each.value) for each in loose.values()]
     safe = fatal or severity == "note"
     fixes = (correct.from_edits(command, edits, safe=safe),) if word.start in loose else ()

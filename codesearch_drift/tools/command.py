@@ -99,6 +99,15 @@ class Command(NamedTuple):
         """The options of these names."""
         return [option for option in self.options if option.name in names]
 
+    @property
+    def values(self) -> list[Word]:
+        """The values of its options."""
+        return [option.value for option in self.options if option.value is not None]
+
+    def whole(self, part: Word) -> Word:
+        """The word that an option's name or value is part of."""
+        return next(word for word in self.words if word.start == part.start)
+
     def could_be_the_pattern(self, word: Word) -> bool:
         """Whether a word that was read as an option stands where a pattern would, and looks it."""
         if self.has("--regexp", "--file") or any(p.start < word.start for p in self.patterns):

@@ -117,7 +117,7 @@ def add_flag(command: Command, letter: str) -> Edit:
 def drop_option(command: Command, option: Option) -> Edit:
     """Remove an option's name or letter, and its word if nothing else is in it."""
     word = option.spelled
-    whole = next(each for each in command.words if each.start == word.start)
+    whole = command.whole(word)
     if len(whole.value) > 2 and not whole.value.startswith("--"):
         return Edit(*word.spans[0], "")
     blank = re.search(r"[ \t]*\Z", command.script.text[max(word.start - 20, 0) : word.start])

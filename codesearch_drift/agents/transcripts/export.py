@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import islice
 
 from codesearch_drift import queries
 from codesearch_drift.engine import ripgrep
-from codesearch_drift.errors import CheckError
-from codesearch_drift.model import Result
+from codesearch_drift.model import MAX_PATTERN_LENGTH, Result
 from codesearch_drift.pattern.intent import intent
 from codesearch_drift.pattern.repair import needs_perl
 from codesearch_drift.pattern.rewrite import from_basic
@@ -36,11 +36,11 @@ class Habits:
 
     def query_file(self) -> tuple[str, int]:
         """The text, and how many queries it holds."""
-        recurring = [pair for pair in self._times.most_common(_MAX_QUERIES) if pair[1] > 1]
+        repeated = (pair for pair in self._times.most_common() if pair[1] > 1)
+        recurring = list(islice((pair for pair in repeated if _runs(pair[0])), _MAX_QUERIES))
         head = "# Searches that agents made more than once. Add a scope (f:) and expect: to each.\n"
-        return head + "".join(f"\n# {times} times\n{line}\n" for line, times in recurring), len(
-            recurring
-        )
+        body = "".join(f"\n# {times} times\n{line}\n" for line, times in recurring)
+        return head + body, len(recurring)
 
 
 def _line(command: Command) -> str | None:
@@ -54,14 +54,12 @@ def _line(command: Command) -> str | None:
         flag, pattern = "-F", "".join(token.text[-1] for token in tokens)
     else:
         flag, pattern = "-E", from_basic(pattern) if dialect == "basic" else pattern
-    if flag == "-E" and ripgrep.rejection(pattern, ()):
-        return None
     flags = [flag, *["-i"] * command.has("--ignore-case"), *["-w"] * command.has("--word-regexp")]
-    for quote in ("", "'", '"'):
-        line = f"{' '.join(flags)} {quote}{pattern}{quote}"
-        try:
-            if queries.from_argument(line).pattern == pattern:
-                return line
-        except CheckError:
-            continue
-    return None
+    if not 0 < len(pattern) <= MAX_PATTERN_LENGTH:
+        return None
+    return queries.spell(" ".join([*flags, ""]), pattern)
+
+
+def _runs(line: str) -> bool:
+    query = queries.from_argument(line)
+    return query.declared == "fixed" or not ripgrep.rejection(query.pattern, ())
