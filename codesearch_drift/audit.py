@@ -19,7 +19,8 @@ from codesearch_drift.progress import Progress
 from codesearch_drift.text import counted
 
 DEFAULT_FILE = "queries.txt"
-_SURELY_SIEVED = 25
+# A tree that takes this long to list will go through the sieve.
+_SLOW_LISTING_SECONDS = 0.015
 _WITH_EXAMPLES = ("SYNTAX", "INVERT", "DRIFT", "MISSING_F")
 
 
@@ -36,10 +37,10 @@ def default_files(root: str, settings: Settings) -> Sequence[str]:
     )
 
 
-def _warm_up(queries: int) -> None:
+def _warm_up(listed: threading.Event) -> None:
     """Import what comes later while ripgrep lists the tree: a fifth of a small audit's time."""
     check.load_rules()
-    if queries >= _SURELY_SIEVED:
+    if not listed.wait(_SLOW_LISTING_SECONDS):
         import_module("codesearch_drift.engine.sieve")
 
 
@@ -56,8 +57,9 @@ def audit(
     queries = [*(query for path in files for query in query_files.read(path)), *queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
-    threading.Thread(target=_warm_up, args=(len(queries),), daemon=True).start()
+    threading.Thread(target=_warm_up, args=(listed := threading.Event(),), daemon=True).start()
     tree = Tree(root, without=files, scope=Scope((), settings.exclude))
+    listed.set()
     if not tree.files:
         left_out = "hidden, ignored, excluded and query files are left out"
         raise CheckError(f"{root}: nothing to search; {left_out}")

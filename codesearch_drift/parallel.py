@@ -16,10 +16,10 @@ R = TypeVar("R")
 _MAX_WORKERS = 16
 
 
-def workers() -> int:
-    """One more than the processors that we may use, since each worker often waits."""
+def cores() -> int:
+    """The processors that we may use."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min((usable or 1) + 1, _MAX_WORKERS)
+    return usable or 1
 
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -38,7 +38,8 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
             except BaseException as error:
                 errors.append(error)
 
-    extra = min(workers(), len(work)) - 1
+    # One thread more than there are cores, since each often waits.
+    extra = min(cores() + 1, _MAX_WORKERS, len(work)) - 1
     helpers = [threading.Thread(target=drain, daemon=True) for _ in range(extra)]
     try:
         for helper in helpers:

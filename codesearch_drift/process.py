@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from codesearch_drift.errors import CheckError, TimeLimit
 
@@ -19,7 +19,6 @@ _FIRST_BLOCK_BYTES = 1 << 15
 _BLOCK_BYTES = 1 << 20
 _TRICKLE_BYTES = 1 << 17
 _FILL_SECONDS = 0.0007
-_WATCH_SECONDS = 0.02
 _TIDY_SECONDS = 0.5
 _MAX_STDERR = 1 << 16
 _running: set[subprocess.Popen[bytes]] = set()
@@ -46,6 +45,7 @@ class Options(NamedTuple):
     cwd: str | None = None
     timeout: float = 600
     env: dict[str, str] | None = None
+    fds: tuple[int, ...] = ()
 
 
 def find(name: str) -> str | None:
@@ -61,10 +61,15 @@ def _find(name: str, search_path: str) -> str | None:
     return next((p for p in paths if os.access(p, os.X_OK) and os.path.isfile(p)), None)
 
 
-def start(argv: Argv, **popen: Any) -> subprocess.Popen[bytes]:
-    """Start a program that the caller will watch and end."""
+def heed_stop() -> None:
+    """Raise if `stop_all` has been called."""
     if _stopping:
         raise CheckError("interrupted")
+
+
+def start(argv: Argv, **popen: Any) -> subprocess.Popen[bytes]:
+    """Start a program that the caller will watch and end."""
+    heed_stop()
     try:
         return subprocess.Popen(argv, **popen)
     except (OSError, ValueError) as error:
@@ -72,16 +77,15 @@ def start(argv: Argv, **popen: Any) -> subprocess.Popen[bytes]:
 
 
 @contextmanager
-def _search(
-    argv: Argv, options: Options, stdin: bytes, stdout: IO[bytes] | int
-) -> Iterator[_Pipes]:
+def _search(argv: Argv, options: Options, stdin: bytes) -> Iterator[_Pipes]:
     """Run a search program, then raise unless it exited with 0 or 1."""
     child = start(
         argv,
         cwd=options.cwd,
         env=options.env,
+        pass_fds=options.fds,
         stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
-        stdout=stdout,
+        stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         bufsize=0,
     )
@@ -111,15 +115,17 @@ class _Pipes:
         self._unsent = memoryview(stdin)
         self._timeout = self._left = timeout
         self._poller = select.poll()
+        if child.stdin:
+            os.set_blocking(child.stdin.fileno(), False)
         for fd, pipe in self.open.items():
             self._poller.register(fd, select.POLLOUT if pipe is child.stdin else select.POLLIN)
 
-    def serve(self, room: memoryview, patience: float) -> int:
+    def serve(self, room: memoryview) -> int:
         """Wait once, and return how many bytes of output went into `room`."""
         if self._left <= 0:
             raise TimeLimit(f"{self.name} did not finish within {self._timeout:g} s")
         began, size = time.monotonic(), 0
-        for fd, event in self._poller.poll(min(self._left, patience) * 1000):
+        for fd, event in self._poller.poll(self._left * 1000):
             if self.open[fd] is self._child.stdin:
                 self._unsent = self._unsent[_send(fd, self._unsent) :]
                 done = not self._unsent or event != select.POLLOUT
@@ -146,13 +152,13 @@ class _Pipes:
 
 def stream(argv: Argv, options: Options, *, stdin: bytes = b"") -> Iterator[bytes]:
     """A search program's output, in blocks."""
-    with _search(argv, options, stdin, subprocess.PIPE) as pipes:
+    with _search(argv, options, stdin) as pipes:
         buffer, filled = memoryview(bytearray(_FIRST_BLOCK_BYTES)), 0
         widened = False
         while pipes.open:
-            size = pipes.serve(buffer[filled:], options.timeout)
+            size = pipes.serve(buffer[filled:])
             filled += size
-            if widened and 0 < size < _TRICKLE_BYTES and filled < len(buffer):
+            if widened and not stdin and 0 < size < _TRICKLE_BYTES and filled < len(buffer):
                 # ripgrep writes 8 kB at a time. Waking for each costs more than the search.
                 time.sleep(_FILL_SECONDS)
             if filled == len(buffer) or (filled and not pipes.open):
@@ -163,29 +169,11 @@ def stream(argv: Argv, options: Options, *, stdin: bytes = b"") -> Iterator[byte
                 filled = 0
 
 
-def save(argv: Argv, options: Options, file: IO[bytes]) -> Iterator[int]:
-    """Let a search program write to a file, and tell the file's size now and then.
-
-    Trouble with the file is an OSError; it does not mean that the search cannot be made.
-    """
-    try:
-        with _search(argv, options, b"", file) as pipes:
-            while pipes.open:
-                pipes.serve(memoryview(b""), _WATCH_SECONDS)
-                yield os.fstat(file.fileno()).st_size
-    except Failed as failure:
-        raise OSError(str(failure)) from failure
-    # ripgrep exits with 0 after some failed writes, so see that there is still room.
-    os.pwrite(file.fileno(), bytes(_FIRST_BLOCK_BYTES), end := os.fstat(file.fileno()).st_size)
-    whole = os.fstat(file.fileno()).st_size == end + _FIRST_BLOCK_BYTES
-    file.truncate(end)
-    if pipes.stderr.count(b"(os error") or not whole:
-        raise OSError("the output could not be saved")
-
-
 def _send(fd: int, data: memoryview) -> int:
     try:
-        return os.write(fd, data[: select.PIPE_BUF])
+        return os.write(fd, data)
+    except BlockingIOError:
+        return 0
     except BrokenPipeError:
         return len(data)
 

@@ -1,4 +1,4 @@
-"""From searches to evidence. Only the real programs decide what matches."""
+"""From searches to evidence. The real programs decide what a regex matches."""
 
 import os
 

@@ -29,7 +29,7 @@ class Job(NamedTuple):
 class Row(NamedTuple):
     """One file's matching lines under each reading and under both, and their bytes.
 
-    Bytes are UNSIZED where the lines were counted without being printed.
+    Bytes are UNSIZED where the lines were too many to be worth measuring.
     """
 
     file: int

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from codesearch_drift.text import excerpt
 # The plain path is taken while it would cost less than loading the sieve. Costs are in bytes.
 PLAIN_BUDGET = 600_000_000
 _FEW_FILES = 3
+_MAX_UNSIZED_FILES = 5000
 _RUN_COST = 12_000_000
 _FILE_COST = 25_000
 
@@ -27,6 +29,8 @@ class _Tally(NamedTuple):
     totals: Row
     rows: Sequence[Row]
     comparison: plain.Comparison | None = None
+    # The files with matches, where they are few and some of their lines were not measured.
+    unsized: Sequence[int] | None = None
 
 
 class Measurement:
@@ -64,8 +68,8 @@ class Measurement:
     def _tally(self, query: Query) -> _Tally:
         return self._tallies[self._job(query.pattern, query.flags), query.scope]
 
-    def _plain(self, task: tuple[Job, Scope]) -> _Tally:
-        comparison = plain.compare(self.tree, task[0], self.tree.scoped(task[1]))
+    def _plain(self, task: tuple[Job, Scope], files: Sequence[int] | None = None) -> _Tally:
+        comparison = plain.compare(self.tree, task[0], files or self.tree.scoped(task[1]))
         totals = map(sum, zip(Row(0, 0, 0, 0, 0, 0), *comparison.rows, strict=True))
         return _Tally(Row(*totals), comparison.rows, comparison)
 
@@ -93,28 +97,31 @@ class Measurement:
                 table = whole if scope == Scope() else whole[masks[scope][whole[:, 0]]]
                 totals = [int(column.sum(dtype=np.int64)) for column in table.T]
                 _, regex, literal, both, _, _ = table.T
+                few = max(totals[-2:]) >= UNSIZED and len(table) <= _MAX_UNSIZED_FILES
+                unsized = array("I", table[:, 0].tolist()) if few else None
                 if not self._all_files:
                     kinds = (regex, literal, regex > both, literal > both)
                     firsts = {at for kind in kinds for at in np.flatnonzero(kind)[:MAX_EXAMPLES]}
                     table = table[sorted(firsts)]
                 rows = list(map(Row._make, table.tolist()))
-                tallies[job, scope] = _Tally(Row(*totals), rows)
+                tallies[job, scope] = _Tally(Row(*totals), rows, unsized=unsized)
         return [tallies[task] for task in tasks]
 
     def evidence(self, query: Query, ceiling: int) -> Evidence:
         """What a query finds under each reading. Past `ceiling` lines, its size may be a guess."""
         tally = self._tally(query)
-        lines = tally.totals.literal if query.declared == "fixed" else tally.totals.regex
-        if tally.totals.regex_bytes >= UNSIZED and 0 < lines <= ceiling:
-            tally = self._plain((self._job(query.pattern, query.flags), query.scope))
-        _, regex, literal, both, regex_bytes, literal_bytes = tally.totals
+        lines, size = _in_force(query, tally.totals)
+        if size >= UNSIZED and lines <= ceiling:
+            task = (self._job(query.pattern, query.flags), query.scope)
+            lines, size = _in_force(query, (tally := self._plain(task, tally.unsized)).totals)
+        _, regex, literal, both, _, _ = tally.totals
         rejection = self._rejections[query.pattern, query.flags]
         counts = Counts(regex, literal, regex - both, literal - both)
-        in_force = (literal, literal_bytes) if query.declared == "fixed" else (regex, regex_bytes)
         others = [self._tallies[self._job(*r), query.scope] for r in _readings(query)[1:]]
         return Evidence(
             Counts(literal_lines=literal) if rejection else counts,
-            *in_force,
+            lines,
+            size,
             files_in_scope=self._text_files(query.scope, found=bool(regex or literal)),
             rejection=rejection,
             lines_as_basic=others[0].totals.regex if others else 0,
@@ -141,7 +148,7 @@ class Measurement:
     def files(self, query: Query) -> Iterator[tuple[int, int]]:
         """Each file in which the reading in force finds lines, and how many."""
         for row in self._tally(query).rows:
-            if lines := row.literal if query.declared == "fixed" else row.regex:
+            if lines := _in_force(query, row)[0]:
                 yield row.file, lines
 
     def lines(self, query: Query, most: int, context: int = 0) -> list[Passage]:
@@ -184,6 +191,12 @@ class Measurement:
                 stray -= row.regex - row.both
                 missed -= row.literal - row.both
         return files
+
+
+def _in_force(query: Query, row: Row) -> tuple[int, int]:
+    """The lines and bytes of the reading that the query asks for."""
+    fixed = query.declared == "fixed"
+    return (row.literal, row.literal_bytes) if fixed else (row.regex, row.regex_bytes)
 
 
 def _readings(query: Query) -> list[tuple[str, tuple[str, ...]]]:

@@ -13,9 +13,14 @@ from numpy.typing import NDArray
 from codesearch_drift.engine.job import UNSIZED, Job, Row
 
 Table = NDArray[np.uint32]
+Numbers = NDArray[np.int64]
+
+# The marks of a line say which readings match it, or may.
+REGEX = 1
+LITERAL = 2
 
 
-def as_table(rows: Sequence[Row] | NDArray[np.int64]) -> Table:
+def as_table(rows: Sequence[Row] | Numbers) -> Table:
     """Rows in the compact form. A size past 4 GB becomes UNSIZED."""
     cells = np.asarray(rows, np.int64).reshape(-1, len(Row._fields))
     return np.minimum(cells, UNSIZED).astype(np.uint32)
@@ -24,6 +29,18 @@ def as_table(rows: Sequence[Row] | NDArray[np.int64]) -> Table:
 def from_bytes(data: bytes) -> Table:
     """The inverse of `tobytes`."""
     return np.frombuffer(data, np.uint32).reshape(-1, len(Row._fields))
+
+
+def changes(values: Numbers) -> Numbers:
+    """Where each run of equal values starts. There must be at least one."""
+    return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
+
+
+def add_up(starts: Numbers, files: Numbers, marks: Numbers, sizes: Numbers) -> Numbers:
+    """A row for each run of lines, from every line's file, marks and size."""
+    regex, literal = marks & REGEX, marks >> 1
+    columns = (regex, literal, regex & literal, regex * sizes, literal * sizes)
+    return np.column_stack([files[starts], *(np.add.reduceat(each, starts) for each in columns)])
 
 
 def mask(files: Sequence[int], length: int) -> NDArray[np.bool_]:
@@ -37,6 +54,7 @@ class Ledger:
     """Rows for many jobs, from many threads. They wait on disk, so that memory stays flat."""
 
     def __init__(self, file: IO[bytes]) -> None:
+        """The file must be unbuffered."""
         self._file = file
         self._lock = threading.Lock()
         self._places: dict[Job, list[tuple[int, int]]] = {}
@@ -45,8 +63,8 @@ class Ledger:
         """Add rows, in any order. A file may have several."""
         with self._lock:
             self._places.setdefault(job, []).append((rows.nbytes, self._file.tell()))
-            self._file.write(rows.tobytes())
-            self._file.flush()
+            if self._file.write(rows.tobytes()) < rows.nbytes:
+                raise OSError("no room for a temporary file")
 
     def table(self, job: Job) -> Table:
         """A job's rows, added up by file and in order."""

@@ -36,6 +36,22 @@ def required_text(pattern: str, cost: Cost) -> Required | None:
     return _cheapest(tokens, cost) or frozenset([""])
 
 
+def plain_texts(pattern: str) -> Required | None:
+    """For a regex such as `a|b`, `f()` or `a[0]`: the few texts that are all that it matches."""
+    found: set[str] = set()
+    for branch in branches(tokenize(pattern, "rust")):
+        texts = [""]
+        for before, token, after in neighbours(branch):
+            if "()" in (before.text + token.text, token.text + after.text):
+                continue
+            chars = _exact_characters(token)
+            if not 0 < len(texts) * len(chars) <= _MAX_SPELLINGS:
+                return None
+            texts = [text + char for text in texts for char in chars]
+        found.update(texts)
+    return None if "" in found else frozenset(found)
+
+
 def may_fold(pattern: str) -> bool:
     """Whether the regex itself may switch to ignoring case."""
     return "(?i" in pattern

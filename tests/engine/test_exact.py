@@ -1,12 +1,26 @@
 """The plain path equals `rg -c`, and every faster path equals the plain path."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codesearch_drift.engine import identity, measure, needles, split, tree, walk
+from codesearch_drift.engine import (
+    chunks,
+    crew,
+    finder,
+    identity,
+    measure,
+    needles,
+    pools,
+    reader,
+    sieve,
+    sorter,
+    tree,
+)
+from codesearch_drift.engine import lines as chunk_lines
 from codesearch_drift.engine.measure import Measurement
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.queries import from_argument
@@ -15,18 +29,39 @@ from tests.helpers import plain_count, scratch_project
 
 # Settings that send a tiny tree down each route that a large one may take.
 WALKED = [(tree, "_ALWAYS_NAMED", 0), (tree, "_TINY_FILES", 0)]
+READ = [*WALKED, (sieve, "FEW_NEEDLES", 0)]
 ROUTES = {
     "named": [],
     "walked": WALKED,
-    "narrowed": [*WALKED, (split, "_SMALL_POOL", 0), (split, "_GROUP_SHARE", 9)],
-    "counted directly": [*WALKED, (needles, "_LINE_COST", 1_500_000), (split, "_SMALL_POOL", 0)],
-    "several pools": [*WALKED, (walk, "MAX_POOL_BYTES", 8), (tree, "_MAX_ARGUMENT_BYTES", 20)],
+    "read": [*READ, (needles, "COMMON_EVERY", 0), (chunk_lines, "LISTED_PER_SOUGHT", 0)],
+    "common needles": [*READ, (needles, "COMMON_EVERY", 10**9), (sorter, "SIZED_LINES", 0)],
+    "counted directly": [*READ, (sieve, "EXACT_COST", 10**6), (sieve, "CANDIDATE_COST", 10**6)],
+    "small pieces": [
+        *READ,
+        (chunks, "CHUNK_BYTES", 16),
+        (finder, "WINDOW_BYTES", 7),
+        (sorter, "HELD_BYTES", 200),
+        (sorter, "MAX_PAIRS", 2),
+        (pools, "MAX_BYTES", 150),
+        (needles, "MAX_CHARACTERS", 2),
+        (tree, "_MAX_ARGUMENT_BYTES", 20),
+    ],
 }
+IN_PROCESSES = [*READ, (crew, "SHARE_BYTES", 1), (crew, "cores", lambda: 3)]
+
+
+def fill_or_fail(*arguments, fill=sieve._fill):
+    """A sieve that fails must not pass on the plain path's answer."""
+    try:
+        return fill(*arguments)
+    except OSError as error:
+        pytest.fail(str(error))
 
 
 def answers(root, lines, changes, cache=False):
     queries = [from_argument(line) for line in lines]
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sieve, "_fill", fill_or_fail)
         for change in changes:
             patch.setattr(*change)
         found = Measurement(Tree(str(root)), queries, cache=cache, all_files=True)
@@ -99,7 +134,7 @@ def test_cached_equals_uncached_after_edits(files, lines, steps):
             assert answers(project.folder, lines, cached, cache=True) == plain
 
 
-@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("route", [*ROUTES.values(), IN_PROCESSES], ids=[*ROUTES, "processes"])
 def test_traps_of_the_sieve(project, route):
     notice = b'./log: binary file matches (found "\\0" byte around offset 3)\n'
     project.write(
@@ -113,20 +148,63 @@ def test_traps_of_the_sieve(project, route):
         }
     )
     lines = ["foo", "^foo$", "binary", "1", r"\d", "a|foo", "foo|bar", "zzz|bar", "^$", "bar("]
-    found = answers(project.folder, lines, SIEVED + ROUTES[route])
+    found = answers(project.folder, lines, SIEVED + route)
     assert [evidence.lines for evidence, _, _ in found] == [6, 3, 1, 1, 2, 57, 56, 50, 1, 0]
     assert found == answers(project.folder, lines, PLAIN)
 
 
-@pytest.mark.parametrize("changes", [PLAIN, SIEVED, SIEVED + WALKED])
+@pytest.mark.parametrize("changes", [PLAIN, *(SIEVED + route for route in ROUTES.values())])
 def test_file_names_with_line_breaks_and_invalid_bytes(project, changes):
     project.write({"a\n\n./b": "a-b\n", os.fsdecode(b"\xff"): "a.b\n", "x\ny": b"a.b\0"})
-    assert answers(project.folder, ["a.b"], changes)[0][0].counts == (2, 1, 1, 0)
+    found = answers(project.folder, ["a.b", "^"], changes)
+    assert [evidence.counts for evidence, _, _ in found] == [(2, 1, 1, 0), (2, 0, 2, 0)]
 
 
-@pytest.mark.parametrize("changes", [PLAIN, SIEVED + WALKED])
+@pytest.mark.parametrize("changes", [PLAIN, SIEVED + WALKED, SIEVED + IN_PROCESSES])
 def test_output_larger_than_a_block(project, changes):
     project.write({"big": "a.b\na-b\n\n" * 200_000, "long": "x" * 3_000_000 + "a-b\n"})
     found = answers(project.folder, ["a.b", "^"], changes)
     assert found[0][0].counts == (400_001, 200_000, 200_001, 0)
     assert found[1][0].lines == 600_001
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize(
+    ("query", "found", "missed"),
+    [
+        ("kiss", "\u212aIſS", "kİss"),
+        ("\u212aiſs", "KISS", "kıss"),
+        ("straße", "STRAẞE", "STRASSE"),
+        ("достопримечательность", "\u1c81ОСТОПРИМЕЧАТЕЛЬНОСТЬ", "достопримечательности"),
+        ("ὀδυσσεύς", "ὈΔΥΣΣΕΎΣ", "οδυσσευς"),
+        ("日本é", "日本É", "日本e"),
+    ],
+)
+def test_case_is_folded_as_ripgrep_folds_it(project, route, query, found, missed):
+    project.write({"found": f"{found}\n", "missed": f"{missed}\n"})
+    [(_, _, files)] = answers(project.folder, [f"-i {query}"], SIEVED + ROUTES[route])
+    assert files == [(0, 1)]
+
+
+def test_a_text_too_long_to_be_a_needle(project):
+    project.write({"f": "日本" * 4000 + "c\n" + "日本" * 4000 + "d\n"})
+    assert answers(project.folder, ["日本" * 4000 + "c"], SIEVED + READ)[0][0].lines == 1
+
+
+def test_readers_import_nothing_from_the_project(project, monkeypatch):
+    monkeypatch.setattr(sys, "path", [path for path in sys.path if os.path.isabs(path)])
+    project.write({"numpy.py": "open('ran', 'w')  # a.b\n"})
+    assert answers(project.folder, ["a.b"], SIEVED + IN_PROCESSES)[0][0].lines == 1
+    assert not os.path.exists("ran")
+
+
+@pytest.mark.parametrize("end", ["raise ValueError", "os._exit(0)", "os.kill(os.getpid(), 9)"])
+def test_a_reader_that_dies_costs_no_lines(project, monkeypatch, end):
+    project.write({f"f{number}": "a.b\n" for number in range(9)})
+    steal = "import os, pickle, sys; os.read(pickle.load(sys.stdin.buffer).tickets, 99)"
+    # This process takes no tickets, so all the files go to the readers that die.
+    idle = (reader, "read", lambda *_: iter([]))
+    for change in [*SIEVED, *IN_PROCESSES, idle, (crew, "_PROGRAM", f"{steal}; {end}")]:
+        monkeypatch.setattr(*change)
+    query = from_argument("a.b")
+    assert Measurement(Tree(str(project.folder)), [query]).evidence(query, 0).lines == 9

@@ -1,0 +1,105 @@
+"""The text of many files, in chunks of whole lines that are small enough to stay in the cache."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+CHUNK_BYTES = 2 << 20
+# A binary file is usually known by then.
+_FIRST_BYTES = 1 << 16
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_LF = ord("\n")
+
+
+class Chunk(NamedTuple):
+    """Lines that fill `data` up to `size`. Those of `files[i]` start at `starts[i]`."""
+
+    data: bytes | bytearray
+    size: int
+    files: list[int]
+    starts: list[int]
+
+
+class Leftovers(NamedTuple):
+    """The files whose lines do not count, and those that only ripgrep can read."""
+
+    binary: list[int]
+    unread: list[int]
+
+
+def read(root: str, files: Iterable[tuple[int, bytes]], left: Leftovers) -> Iterator[Chunk]:
+    """Files straight from the disk. Each chunk is overwritten by the next."""
+    buffer, room = _buffer(CHUNK_BYTES)
+    filled, owners, starts = 0, [], []
+    for file, fd in _opened(root, files, left):
+        owners.append(file)
+        starts.append(filled)
+        fresh = True
+        while True:
+            if len(room) - filled < len(codecs.BOM_UTF8):
+                if cut := buffer.rfind(_LF, 0, filled) + 1:
+                    yield Chunk(buffer, cut, owners, starts)
+                rest = buffer[cut:filled]
+                filled, owners, starts = len(rest), [file], [0]
+                if (needed := max(CHUNK_BYTES, 2 * filled)) != len(room):
+                    buffer, room = _buffer(needed)
+                room[:filled] = rest
+            end = filled + os.readv(fd, [room[filled : filled + _FIRST_BYTES if fresh else None]])
+            if end == filled:
+                break
+            marked = fresh and buffer.startswith(_MARKS, filled, end)
+            if marked or buffer.find(0, filled, end) >= 0:
+                (left.unread if marked else left.binary).append(file)
+                filled = starts[-1]
+                break
+            filled, fresh = end, False
+        if filled and buffer[filled - 1] != _LF:
+            buffer[filled] = _LF
+            filled += 1
+    yield Chunk(buffer, filled, owners, starts)
+
+
+def _buffer(size: int) -> tuple[bytearray, memoryview]:
+    """One byte is kept for the line break that a file may lack."""
+    buffer = bytearray(size + 1)
+    return buffer, memoryview(buffer)[:size]
+
+
+def _opened(
+    root: str, files: Iterable[tuple[int, bytes]], left: Leftovers
+) -> Iterator[tuple[int, int]]:
+    folder = os.open(root, os.O_RDONLY)
+    try:
+        for file, path in files:
+            try:
+                fd = os.open(path, os.O_RDONLY, dir_fd=folder)
+            except OSError:
+                # ripgrep will name the cause.
+                left.unread.append(file)
+                continue
+            try:
+                yield file, fd
+            finally:
+                os.close(fd)
+    finally:
+        os.close(folder)
+
+
+def joined(pieces: Iterable[tuple[int, Sequence[bytes]]], left: Leftovers) -> Iterator[Chunk]:
+    """Files' lines as ripgrep printed them. A piece without lines marks its file as binary."""
+    data, owners, starts = bytearray(), [], []
+    for file, lines in pieces:
+        if not lines:
+            left.binary.append(file)
+            continue
+        owners.append(file)
+        starts.append(len(data))
+        data += b"\n".join(lines)
+        data.append(_LF)
+        if len(data) >= CHUNK_BYTES:
+            yield Chunk(data, len(data), owners, starts)
+            data, owners, starts = bytearray(), [], []
+    yield Chunk(data, len(data), owners, starts)

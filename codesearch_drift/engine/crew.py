@@ -1,0 +1,67 @@
+"""Sharing the reading of a tree among processes, as Python uses one core in each."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from codesearch_drift import process
+from codesearch_drift.engine import reader
+from codesearch_drift.engine.chunks import Leftovers
+from codesearch_drift.engine.reader import TICKET_BYTES, Order
+from codesearch_drift.engine.sorter import Part, Wish
+from codesearch_drift.engine.tree import Tree
+from codesearch_drift.errors import CheckError
+from codesearch_drift.parallel import cores, parallel_map
+
+# Reading this much takes as long as starting a process.
+SHARE_BYTES = 60_000_000
+_MAX_PROCESSES = 8
+# They must all fit in a pipe at once.
+_TICKETS = 2000
+_PROGRAM = f"import os, {reader.__name__} as reader; reader.main(); os._exit(0)"
+
+
+def read(
+    tree: Tree,
+    files: Sequence[int],
+    size: int,
+    wishes: Sequence[Wish],
+    take: Callable[[Iterator[Part | Leftovers]], None],
+) -> None:
+    """Read these files, of about `size` bytes. `take` gets each reader's messages, on a thread."""
+    run = len(files) // _TICKETS + 1
+    tickets, entrance = os.pipe()
+    try:
+        with open(entrance, "wb") as pipe:
+            pipe.writelines(n.to_bytes(TICKET_BYTES) for n in range(-(-len(files) // run)))
+        order = Order(tree.root, files, [tree.files[file] for file in files], wishes, tickets, run)
+        count = min(size // SHARE_BYTES, cores(), _MAX_PROCESSES)
+        others = [_elsewhere(order) for _ in range(1, count)]
+        parallel_map(take, [*others, reader.read(order, process.heed_stop)])
+    finally:
+        os.close(tickets)
+
+
+def _elsewhere(order: Order) -> Iterator[Part | Leftovers]:
+    """As `reader.read`. Any failure is an OSError, since ripgrep may still manage the search."""
+    # The process must find the same modules as this one, and none in the working directory.
+    argv = [sys.executable, "-P", "-S", "-c", _PROGRAM]
+    paths = os.pathsep.join([*sys.path, str(Path(__file__).parents[2])])
+    options = process.Options(env=os.environ | {"PYTHONPATH": paths}, fds=(order.tickets,))
+    waiting, message = bytearray(), None
+    try:
+        for block in process.stream(argv, options, stdin=pickle.dumps(order)):
+            waiting += block
+            while len(waiting) >= (
+                end := reader.LENGTH_BYTES + int.from_bytes(waiting[: reader.LENGTH_BYTES])
+            ):
+                yield (message := pickle.loads(waiting[reader.LENGTH_BYTES : end]))
+                del waiting[:end]
+    except CheckError as error:
+        raise OSError(str(error)) from error
+    if not isinstance(message, Leftovers):
+        raise OSError("a reading process ended early")

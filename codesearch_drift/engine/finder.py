@@ -1,0 +1,101 @@
+"""Which lines of a chunk hold which needles."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import hyperscan
+import numpy as np
+
+from codesearch_drift.engine.lines import Lines, where
+from codesearch_drift.engine.tables import Numbers
+
+# Only a very long line makes a chunk larger than this.
+WINDOW_BYTES = 2 << 20
+
+
+class Needle(NamedTuple):
+    """Bytes to find. `fold` ignores the case of ASCII letters.
+
+    A needle on a large share of all lines has an `order`: its offsets, rarest byte first.
+    """
+
+    text: bytes
+    fold: bool = False
+    order: tuple[int, ...] = ()
+
+
+class Places(NamedTuple):
+    """Needle `needles[i]` is on line `lines[i]`, and so is offset `offsets[i]`."""
+
+    needles: Numbers
+    lines: Numbers
+    offsets: Numbers
+
+
+class Finder:
+    """Hyperscan finds any number of needles in one pass, but calls Python for each place.
+
+    For the very commonest needles it is quicker to compare whole arrays.
+    """
+
+    def __init__(self, needles: Sequence[Needle]) -> None:
+        self._count = len(needles)
+        self._longest = max((len(needle.text) for needle in needles), default=0)
+        self._common = {at: needle for at, needle in enumerate(needles) if needle.order}
+        others = {at: needle for at, needle in enumerate(needles) if not needle.order}
+        self._database = hyperscan.Database() if others else None
+        if self._database:
+            texts = [needle.text for needle in others.values()]
+            flags = [needle.fold * hyperscan.HS_FLAG_CASELESS for needle in others.values()]
+            self._database.compile(texts, ids=list(others), flags=flags, literal=True)
+
+    def find(self, lines: Lines) -> Places:
+        """Every needle on every line, at least once."""
+        text = lines.text
+        if len(text) <= WINDOW_BYTES:
+            needles, offsets = self._scan(text)
+            return Places(needles, lines.numbers(offsets), offsets)
+        found = []
+        for start in range(0, len(text), WINDOW_BYTES):
+            needles, offsets = self._scan(text[start : start + WINDOW_BYTES + self._longest])
+            places = np.stack([needles, lines.numbers(offsets + start), offsets + start])
+            _, firsts = np.unique(places[1] * self._count + needles, return_index=True)
+            found.append(places[:, firsts])
+        return Places(*np.hstack(found))
+
+    def _scan(self, text: memoryview) -> tuple[Numbers, Numbers]:
+        numbers: list[int] = []
+        ends: list[int] = []
+
+        def note(number: int, _start: int, end: int, _flags: int, _context: object) -> None:
+            numbers.append(number)
+            ends.append(end)
+
+        if self._database:
+            self._database.scan(text, note)  # type: ignore[type-var]
+        needles = [_array(numbers)]
+        offsets = [_array(ends) - 1]
+        for number, needle in self._common.items():
+            offsets.append(_starts(text, needle))
+            needles.append(np.full(len(offsets[-1]), number))
+        return np.concatenate(needles), np.concatenate(offsets)
+
+
+def _array(numbers: list[int]) -> Numbers:
+    """Twice as quick as numpy's own conversion."""
+    return np.frombuffer(struct.pack(f"{len(numbers)}q", *numbers), np.int64)
+
+
+def _starts(text: memoryview, needle: Needle) -> Numbers:
+    chars = np.frombuffer(text, np.uint8)
+    room = max(len(chars) - len(needle.text) + 1, 0)
+    first, second, *rest = needle.order
+    likely = chars[first : first + room] == needle.text[first]
+    likely &= chars[second : second + room] == needle.text[second]
+    starts = where(likely)
+    for at in rest:
+        starts = starts.compress(chars[at:].take(starts) == needle.text[at])
+    return starts
