@@ -7,18 +7,22 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from codesearch_drift import process
 from codesearch_drift.engine import ripgrep, tables
+from codesearch_drift.engine.job import Job
 from codesearch_drift.engine.needles import Task
-from codesearch_drift.engine.sorter import Part
+from codesearch_drift.engine.sorter import Part, merged
 from codesearch_drift.engine.tables import LITERAL, REGEX, Ledger, Numbers
 from codesearch_drift.parallel import parallel_map
 
-MAX_BYTES = 32 << 20
+MAX_BYTES = 24 << 20
 _POOL_BYTES = 2 << 20
 # A candidate may begin like a BOM, so nothing may be decoded a second time.
-_FORMAT = ["--text", "--encoding=none", "-n", "--field-match-separator", r"\n"]
+_RAW = ["--text", "--encoding=none"]
+# Every line comes back, after a label and a byte that says whether it matches.
+_FORMAT = ["--passthru", "-H", "-N", "--field-match-separator=1", "--field-context-separator=0"]
 
 
 class Pools:
@@ -31,6 +35,8 @@ class Pools:
         self._parts: dict[int, list[Part]] = {}
         self._sizes: Counter[int] = Counter()
         self._size = 0
+        # The jobs whose rows may be wrong.
+        self.unsure: set[Job] = set()
 
     def add(self, part: Part) -> None:
         """Take a part. Past the limits, count the largest pool."""
@@ -53,26 +59,34 @@ class Pools:
         parallel_map(self._count, [self._parts.pop(task) for task, _ in self._sizes.most_common()])
 
     def _count(self, parts: list[Part]) -> None:
-        task = self._tasks[parts[0].task]
-        text = b"".join(part.text for part in parts)
-        lines = np.frombuffer(b"".join(part.rows for part in parts), np.int64)
-        files, marks, sizes = lines.reshape(-1, 3).T
+        pool = merged(parts)
+        task, text = self._tasks[pool.task], pool.text
+        files, marks, sizes = np.frombuffer(pool.rows, np.int64).reshape(-1, 3).T
+        if "-w" in task.job.flags and _starts_mid_character(text, sizes):
+            self.unsure.add(task.job)
         literal, regex = marks & LITERAL, marks & REGEX
         if literal.any() and not task.literal.exact:
-            literal = LITERAL * _matches(task.job.arguments(literal=True), text, len(files))
+            literal = LITERAL * _matches(task.job.arguments(literal=True), text, sizes)
         if task.job.valid and not task.job.two_readings:
             regex = REGEX * (literal > 0)
         elif regex.any() and not task.regex.exact:
-            regex = REGEX * _matches(task.job.arguments(literal=False), text, len(files))
+            regex = REGEX * _matches(task.job.arguments(literal=False), text, sizes)
         rows = tables.add_up(tables.changes(files), files, literal | regex, sizes)
         if not task.counts_regex:
             rows[:, [1, 4]] = 0
         self._ledger.add(task.job, tables.as_table(rows[rows[:, 1:3].any(axis=1)]))
 
 
-def _matches(arguments: Sequence[str], text: bytes, lines: int) -> Numbers:
-    """1 for each line that ripgrep finds, else 0."""
-    output = process.run([*ripgrep.command(), *_FORMAT, *arguments, "-"], stdin=text)
-    found = np.zeros(lines + 1, np.int64)
-    found[np.fromiter(map(int, output.split(b"\n")[0:-1:2]), np.int64)] = 1
-    return found[1:]
+def _starts_mid_character(text: bytes, sizes: Numbers) -> bool:
+    """On such a line, what ripgrep's `-w` finds depends on where the line is in its file."""
+    return bool((np.frombuffer(text, np.uint8)[np.cumsum(sizes) - sizes] >> 6 == 0b10).any())
+
+
+def _matches(arguments: Sequence[str], text: bytes, sizes: Numbers) -> NDArray[np.bool_]:
+    """Whether ripgrep finds each line."""
+    output = process.run([*ripgrep.command(), *_RAW, *_FORMAT, *arguments, "-"], stdin=text)
+    label = len(b"<stdin>0")
+    if len(output) != len(text) + label * len(sizes):
+        raise OSError("ripgrep did not pass every line through")
+    verdicts = np.frombuffer(output, np.uint8)[np.cumsum(sizes + label) - sizes - 1]
+    return np.equal(verdicts, ord("1"))

@@ -33,7 +33,7 @@ _START_COST = 3_000_000
 _BYTE_COST = 0.25
 # ripgrep starts sooner than our readers, but slows down with more needles or lines.
 FEW_NEEDLES = 24
-_FEW_LINES = 150_000
+_FEW_LINES = 300_000
 
 
 def count(
@@ -76,20 +76,20 @@ def _fill(
         elif not everywhere:
             tasks.append(task)
     binary: list[int] = []
-    steps = [partial(_sift, ledger, tree, tasks, files, sample, binary)] * bool(tasks)
+    pools = Pools(tasks, ledger)
+    steps = [partial(_sift, pools, tree, tasks, files, sample, binary)] * bool(tasks)
     parallel_map(call, [*steps, *(partial(_count_directly, ledger, tree, job) for job in direct)])
-    return {*direct, *(task.job for task in tasks)}, binary
+    return {*direct, *(task.job for task in tasks)} - pools.unsure, binary
 
 
 def _sift(
-    ledger: Ledger,
+    pools: Pools,
     tree: Tree,
     tasks: list[Task],
     files: Sequence[int],
     sample: Sample,
     binary: list[int],
 ) -> None:
-    pools = Pools(tasks, ledger)
     wishes = [needles.as_wish(task, sample) for task in tasks]
     unread: list[int] = []
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from codesearch_drift.engine.chunks import Chunk
 from codesearch_drift.engine.finder import Finder, Needle, Places
 from codesearch_drift.engine.job import UNSIZED
 from codesearch_drift.engine.lines import Lines
-from codesearch_drift.engine.tables import LITERAL, REGEX, Numbers
+from codesearch_drift.engine.tables import LITERAL, REGEX, Numbers, Table
 
-HELD_BYTES = 12 << 20
+HELD_BYTES = 8 << 20
 # A task's size is wanted only while it is under the volume ceiling.
 SIZED_LINES = 5000
 MAX_PAIRS = 300_000
-_LINE_OVERHEAD = 50
+# Slices of bytes are quicker to make than slices of a view.
+_WORTH_A_COPY = 500
 
 
 class Wish(NamedTuple):
@@ -57,9 +59,8 @@ class Sorter:
         self._firsts = np.cumsum(self._fans) - self._fans
         self._exact = np.array([wish.exact for wish in wishes])
         self._unsized = np.full(len(wishes), SIZED_LINES)
-        self._rows: list[Numbers] = []
-        self._candidates: list[Numbers] = []
-        self._texts: list[bytes | bytearray] = []
+        self._rows: list[Table] = []
+        self._candidates: defaultdict[int, list[Part]] = defaultdict(list)
         self._held = 0
 
     def parts(self, chunks: Iterable[Chunk]) -> Iterator[Part]:
@@ -67,9 +68,7 @@ class Sorter:
         for chunk in chunks:
             lines = Lines(chunk)
             for places in self._portions(self._finder.find(lines)):
-                self._add(lines, places)
-                if self._held > HELD_BYTES:
-                    yield from self._release()
+                yield from self._add(lines, places)
         yield from self._release()
 
     def _portions(self, places: Places) -> Iterator[Places]:
@@ -96,46 +95,56 @@ class Sorter:
             keys = np.delete(keys, again)
         return keys >> 34, keys >> 2 & 0xFFFFFFFF, keys & 3
 
-    def _add(self, lines: Lines, places: Places) -> None:
+    def _add(self, lines: Lines, places: Places) -> Iterator[Part]:
         tasks, numbers, marks = self._pairs(places)
         files = lines.files(numbers)
+        offsets = np.empty(lines.count, np.int64)
+        offsets[places.lines] = places.offsets
 
         needed = np.flatnonzero((~self._exact | (self._unsized > 0)).take(tasks))
         self._unsized -= np.bincount(tasks[needed], minlength=len(self._exact))
-        sizes = np.full(len(tasks), UNSIZED)
-        offsets = np.empty(lines.count, np.int64)
-        offsets[places.lines] = places.offsets
         starts, ends = lines.bounds(offsets[numbers[needed]])
+        sizes = np.full(len(tasks), UNSIZED)
         sizes[needed] = ends - starts
 
-        if len(inexact := np.flatnonzero(~self._exact[tasks[needed]])):
-            # Tasks share one copy of a line.
-            starts, firsts, copies = np.unique(starts[inexact], True, True)
-            at = needed[inexact]
-            columns = [tasks[at], files[at], marks[at], sizes[at], copies + len(self._texts)]
-            self._candidates.append(np.column_stack(columns))
-            ends = ends[inexact[firsts]]
-            data = bytes(lines.text) if len(starts) > 500 else lines.chunk.data
-            self._texts += [data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
-            self._held += int((ends - starts).sum()) + 2 * _LINE_OVERHEAD * len(at)
-
         groups = tables.changes(tasks << 32 | files)
-        rows = np.column_stack([tasks[groups], tables.add_up(groups, files, marks, sizes)])
+        rows = tables.as_table(tables.add_up(groups, files, marks, sizes))
+        rows = np.column_stack([tasks[groups].astype(rows.dtype), rows])
         self._rows.append(rows.compress(self._exact[tasks[groups]], axis=0))
         self._held += self._rows[-1].nbytes
 
+        inexact = ~self._exact[tasks[needed]]
+        at = needed[inexact]
+        candidates = np.column_stack([files[at], marks[at], sizes[at]])
+        text = bytes(lines.text) if len(at) > _WORTH_A_COPY else lines.text
+        spans = zip(starts[inexact].tolist(), ends[inexact].tolist(), strict=True)
+        for task, first, last in _runs(tasks[at]):
+            found = b"".join([text[start:end] for start, end in islice(spans, last - first)])
+            self._candidates[task].append(Part(task, candidates[first:last].tobytes(), found))
+            self._held += len(found) + (last - first) * candidates.strides[0]
+            if self._held > HELD_BYTES:
+                yield from self._release()
+        if self._held > HELD_BYTES:
+            yield from self._release()
+
     def _release(self) -> Iterator[Part]:
-        for task, rows in _by_task(self._rows):
-            yield Part(task, tables.as_table(rows).tobytes())
-        for task, rows in _by_task(self._candidates):
-            text = b"".join(map(self._texts.__getitem__, rows[:, 3].tolist()))
-            yield Part(task, rows[:, :3].tobytes(), text)
-        self._rows, self._candidates, self._texts, self._held = [], [], [], 0
+        if self._rows:
+            rows = np.concatenate(self._rows)
+            rows = rows.take(np.argsort(rows[:, 0], kind="stable"), axis=0)
+            for task, first, last in _runs(rows[:, 0].astype(np.int64)):
+                yield Part(task, rows[first:last, 1:].tobytes())
+        while self._candidates:
+            yield merged(self._candidates.popitem()[1])
+        self._rows, self._held = [], 0
 
 
-def _by_task(blocks: list[Numbers]) -> Iterator[tuple[int, Numbers]]:
-    """Each task's rows, less the first column, which names the task."""
-    if len(rows := np.concatenate(blocks) if blocks else np.empty((0, 1), np.int64)):
-        rows = rows.take(np.argsort(rows[:, 0], kind="stable"), axis=0)
-        for start, end in pairwise([*tables.changes(rows[:, 0]).tolist(), len(rows)]):
-            yield int(rows[start, 0]), rows[start:end, 1:]
+def merged(parts: Sequence[Part]) -> Part:
+    """One task's parts as one."""
+    tasks, rows, texts = zip(*parts, strict=True)
+    return Part(tasks[0], b"".join(rows), b"".join(texts))
+
+
+def _runs(values: Numbers) -> Iterator[tuple[int, int, int]]:
+    """Each run of equal values: the value, where the run starts, and where the next does."""
+    starts = tables.changes(values).tolist()
+    return zip(values[starts].tolist(), starts, [*starts[1:], len(values)], strict=False)

@@ -32,8 +32,8 @@ def from_bytes(data: bytes) -> Table:
 
 
 def changes(values: Numbers) -> Numbers:
-    """Where each run of equal values starts. There must be at least one."""
-    return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
 
 
 def add_up(starts: Numbers, files: Numbers, marks: Numbers, sizes: Numbers) -> Numbers:

@@ -208,3 +208,10 @@ def test_a_reader_that_dies_costs_no_lines(project, monkeypatch, end):
         monkeypatch.setattr(*change)
     query = from_argument("a.b")
     assert Measurement(Tree(str(project.folder)), [query]).evidence(query, 0).lines == 9
+
+
+@pytest.mark.parametrize("before", [b"", b"x\nx\n"])
+def test_whole_words_on_a_line_that_starts_with_a_stray_byte(project, before):
+    project.write({"f": before + b"\x80k\n"})
+    [(evidence, _, _)] = answers(project.folder, ["-w -E k|-"], SIEVED)
+    assert evidence.lines == plain_count(project.folder, "-w", "-e", "k|-")
