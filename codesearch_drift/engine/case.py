@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain, product, takewhile
+from operator import mul
 
 from codesearch_drift import process
 from codesearch_drift.engine import ripgrep
@@ -14,15 +16,15 @@ _MAX_SPELLINGS = 32
 _BEYOND_ASCII = {"k": "\u212a", "s": "\u017f"}
 
 
-def spellings(text: str) -> list[str]:
-    """Of the text, or of as much of its start as has few. ASCII letters are in lower case."""
-    found = [""]
-    for char in text:
-        others = _letters(char)
-        if len(found) * len(others) > _MAX_SPELLINGS:
-            break
-        found = [start + other for start in found for other in others]
-    return found
+def spellable(text: str) -> str:
+    """The longest start of a text that has few spellings."""
+    counts = accumulate((len(_letters(char)) for char in text), mul)
+    return text[: sum(1 for _ in takewhile(lambda count: count <= _MAX_SPELLINGS, counts))]
+
+
+def spellings(text: str) -> Iterator[str]:
+    """All of them, but with ASCII letters only in lower case."""
+    return map("".join, product(*map(_letters, text)))
 
 
 @cache

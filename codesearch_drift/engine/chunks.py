@@ -10,7 +10,7 @@ from typing import NamedTuple
 CHUNK_BYTES = 2 << 20
 # A binary file is usually known by then.
 _FIRST_BYTES = 1 << 16
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LF = ord("\n")
 
 
@@ -50,9 +50,13 @@ def read(root: str, files: Iterable[tuple[int, bytes]], left: Leftovers) -> Iter
             end = filled + os.readv(fd, [room[filled : filled + _FIRST_BYTES if fresh else None]])
             if end == filled:
                 break
-            marked = fresh and buffer.startswith(_MARKS, filled, end)
-            if marked or buffer.find(0, filled, end) >= 0:
-                (left.unread if marked else left.binary).append(file)
+            utf_16 = False
+            if fresh and buffer[filled] >= codecs.BOM_UTF8[0]:
+                utf_16 = buffer.startswith(_UTF_16, filled, end)
+                first = buffer[filled:end].removeprefix(codecs.BOM_UTF8)
+                room[filled : (end := filled + len(first))] = first
+            if utf_16 or buffer.find(0, filled, end) >= 0:
+                (left.unread if utf_16 else left.binary).append(file)
                 filled = starts[-1]
                 break
             filled, fresh = end, False

@@ -11,11 +11,12 @@ from pathlib import Path
 from codesearch_drift import process
 from codesearch_drift.engine import reader
 from codesearch_drift.engine.chunks import Leftovers
-from codesearch_drift.engine.reader import TICKET_BYTES, Order
+from codesearch_drift.engine.reader import LENGTH_BYTES, TICKET_BYTES, Order
 from codesearch_drift.engine.sorter import Part, Wish
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.errors import CheckError
 from codesearch_drift.parallel import cores, parallel_map
+from codesearch_drift.progress import Progress
 
 # Reading this much takes as long as starting a process.
 SHARE_BYTES = 60_000_000
@@ -31,17 +32,26 @@ def read(
     size: int,
     wishes: Sequence[Wish],
     take: Callable[[Iterator[Part | Leftovers]], None],
+    progress: Progress,
 ) -> None:
     """Read these files, of about `size` bytes. `take` gets each reader's messages, on a thread."""
     run = len(files) // _TICKETS + 1
+    runs, before = -(-len(files) // run), progress.done
+    progress.total += runs
+
+    def on_ticket(number: int) -> None:
+        process.heed_stop()
+        progress.done = before + number
+
     tickets, entrance = os.pipe()
     try:
         with open(entrance, "wb") as pipe:
-            pipe.writelines(n.to_bytes(TICKET_BYTES) for n in range(-(-len(files) // run)))
+            pipe.writelines(n.to_bytes(TICKET_BYTES) for n in range(runs))
         order = Order(tree.root, files, [tree.files[file] for file in files], wishes, tickets, run)
         count = min(size // SHARE_BYTES, cores(), _MAX_PROCESSES)
         others = [_elsewhere(order) for _ in range(1, count)]
-        parallel_map(take, [*others, reader.read(order, process.heed_stop)])
+        parallel_map(take, [*others, reader.read(order, on_ticket)])
+        progress.done = before + runs
     finally:
         os.close(tickets)
 
@@ -52,16 +62,20 @@ def _elsewhere(order: Order) -> Iterator[Part | Leftovers]:
     argv = [sys.executable, "-P", "-S", "-c", _PROGRAM]
     paths = os.pathsep.join([*sys.path, str(Path(__file__).parents[2])])
     options = process.Options(env=os.environ | {"PYTHONPATH": paths}, fds=(order.tickets,))
-    waiting, message = bytearray(), None
+    message = None
     try:
-        for block in process.stream(argv, options, stdin=pickle.dumps(order)):
-            waiting += block
-            while len(waiting) >= (
-                end := reader.LENGTH_BYTES + int.from_bytes(waiting[: reader.LENGTH_BYTES])
-            ):
-                yield (message := pickle.loads(waiting[reader.LENGTH_BYTES : end]))
-                del waiting[:end]
+        for message in _messages(process.stream(argv, options, stdin=pickle.dumps(order))):
+            yield message
     except CheckError as error:
         raise OSError(str(error)) from error
     if not isinstance(message, Leftovers):
         raise OSError("a reading process ended early")
+
+
+def _messages(blocks: Iterator[bytes]) -> Iterator[Part | Leftovers]:
+    waiting = bytearray()
+    for block in blocks:
+        waiting += block
+        while len(waiting) >= (end := LENGTH_BYTES + int.from_bytes(waiting[:LENGTH_BYTES])):
+            yield pickle.loads(waiting[LENGTH_BYTES:end])
+            del waiting[:end]

@@ -62,11 +62,12 @@ def choose(job: Job, sample: Sample) -> Task | None:
     if not job.pattern or {"\r", "\n", "\0"} & {*job.pattern}:
         return None
     fold = "-i" in job.flags or "-S" in job.flags
-    literal = _needles([job.pattern], fold, exact=not job.flags)
+    exact = job.flags in ((), ("-i",))
+    literal = _needles([job.pattern], fold, exact=exact)
     if not job.two_readings:
         return Task(job, literal if job.valid else Needles(frozenset()), literal)
     if texts := plain_texts(job.pattern):
-        return Task(job, _needles(texts, fold, exact=not job.flags), literal)
+        return Task(job, _needles(texts, fold, exact=exact), literal)
     texts = required_text(job.pattern, lambda t: sample.count(t.encode()) + 10 / len(t) ** 2)
     if texts is None:
         return None
@@ -75,6 +76,8 @@ def choose(job: Job, sample: Sample) -> Task | None:
 
 def _needles(texts: Iterable[str], fold: bool, *, exact: bool) -> Needles:
     short = frozenset(text[:MAX_CHARACTERS] for text in texts)
+    if fold:
+        short = frozenset(map(case.spellable, short))
     return Needles(short, fold, exact and short == frozenset(texts))
 
 

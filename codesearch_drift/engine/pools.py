@@ -1,9 +1,8 @@
-"""Each task's candidate lines, held in memory until ripgrep runs the task on them."""
+"""Each task's candidate lines, held until ripgrep runs the task on them."""
 
 from __future__ import annotations
 
 import threading
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,11 +13,12 @@ from codesearch_drift.engine import ripgrep, tables
 from codesearch_drift.engine.job import Job
 from codesearch_drift.engine.needles import Task
 from codesearch_drift.engine.sorter import Part, merged
-from codesearch_drift.engine.tables import LITERAL, REGEX, Ledger, Numbers
+from codesearch_drift.engine.spool import Spool
+from codesearch_drift.engine.tables import LITERAL, REGEX, Numbers
 from codesearch_drift.parallel import parallel_map
 
-MAX_BYTES = 24 << 20
-_POOL_BYTES = 2 << 20
+MAX_BYTES = 500 << 20
+BATCH_BYTES = 3 << 20
 # A candidate may begin like a BOM, so nothing may be decoded a second time.
 _RAW = ["--text", "--encoding=none"]
 # Every line comes back, after a label and a byte that says whether it matches.
@@ -28,38 +28,48 @@ _FORMAT = ["--passthru", "-H", "-N", "--field-match-separator=1", "--field-conte
 class Pools:
     """Takes parts from many threads, and enters their rows in the ledger."""
 
-    def __init__(self, tasks: Sequence[Task], ledger: Ledger) -> None:
+    def __init__(self, tasks: Sequence[Task], ledger: Spool[Job]) -> None:
         self._tasks = tasks
         self._ledger = ledger
         self._lock = threading.Lock()
-        self._parts: dict[int, list[Part]] = {}
-        self._sizes: Counter[int] = Counter()
-        self._size = 0
+        self._held: Spool[int] = Spool()
         # The jobs whose rows may be wrong.
         self.unsure: set[Job] = set()
 
+    def close(self) -> None:
+        """Drop what is still held."""
+        self._held.close()
+
     def add(self, part: Part) -> None:
-        """Take a part. Past the limits, count the largest pool."""
+        """Take a part. Past the limit, all readers wait while the pools are counted."""
         if not part.text:
-            self._ledger.add(self._tasks[part.task].job, tables.from_bytes(part.rows))
+            self._ledger.add(self._tasks[part.task].job, part.rows)
             return
         with self._lock:
-            self._parts.setdefault(part.task, []).append(part)
-            self._sizes[part.task] += len(part.text) + len(part.rows)
-            self._size += len(part.text) + len(part.rows)
-            if self._size <= MAX_BYTES and self._sizes[part.task] <= _POOL_BYTES:
-                return
-            [(largest, _)] = self._sizes.most_common(1)
-            self._size -= self._sizes.pop(largest)
-            parts = self._parts.pop(largest)
-        self._count(parts)
+            self._held.add(part.task, part.rows)
+            self._held.add(part.task, part.text)
+            if self._held.size > MAX_BYTES:
+                self.count()
 
-    def finish(self) -> None:
-        """Count what is still held."""
-        parallel_map(self._count, [self._parts.pop(task) for task, _ in self._sizes.most_common()])
+    def count(self) -> None:
+        """Count and drop what is held."""
+        parallel_map(self._count_pool, self._held.keys())
+        self._held.close()
+        self._held = Spool()
 
-    def _count(self, parts: list[Part]) -> None:
-        pool = merged(parts)
+    def _count_pool(self, task: int) -> None:
+        records = self._held.records(task)
+        batch: list[Part] = []
+        size = 0
+        for rows, text in zip(records, records, strict=True):
+            if size and size + len(text) > BATCH_BYTES:
+                self._count(merged(batch))
+                batch, size = [], 0
+            batch.append(Part(task, rows, text))
+            size += len(text)
+        self._count(merged(batch))
+
+    def _count(self, pool: Part) -> None:
         task, text = self._tasks[pool.task], pool.text
         files, marks, sizes = np.frombuffer(pool.rows, np.int64).reshape(-1, 3).T
         if "-w" in task.job.flags and _starts_mid_character(text, sizes):
@@ -74,7 +84,7 @@ class Pools:
         rows = tables.add_up(tables.changes(files), files, literal | regex, sizes)
         if not task.counts_regex:
             rows[:, [1, 4]] = 0
-        self._ledger.add(task.job, tables.as_table(rows[rows[:, 1:3].any(axis=1)]))
+        self._ledger.add(task.job, tables.as_table(rows[rows[:, 1:3].any(axis=1)]).tobytes())
 
 
 def _starts_mid_character(text: bytes, sizes: Numbers) -> bool:

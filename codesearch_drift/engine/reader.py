@@ -29,16 +29,15 @@ class Order(NamedTuple):
     run: int
 
 
-def read(order: Order, on_ticket: Callable[[], None] = lambda: None) -> Iterator[Part | Leftovers]:
+def read(order: Order, on_ticket: Callable[[int], None]) -> Iterator[Part | Leftovers]:
     """The parts, and last of all the leftovers."""
     # Once it has freed a large block, glibc stops handing each chunk's arrays back to the kernel.
-    np.empty(16 << 20, np.uint8)
+    np.empty(8 << 20, np.uint8)
 
     def files() -> Iterator[tuple[int, bytes]]:
         while ticket := os.read(order.tickets, TICKET_BYTES):
-            on_ticket()
-            start = int.from_bytes(ticket) * order.run
-            run = slice(start, start + order.run)
+            on_ticket(number := int.from_bytes(ticket))
+            run = slice(number * order.run, (number + 1) * order.run)
             yield from zip(order.files[run], order.paths[run], strict=True)
 
     left = Leftovers([], [])
@@ -48,7 +47,7 @@ def read(order: Order, on_ticket: Callable[[], None] = lambda: None) -> Iterator
 
 def main() -> None:
     """Take an order from stdin, and write each message to stdout after its length."""
-    for message in read(pickle.load(sys.stdin.buffer)):
+    for message in read(pickle.load(sys.stdin.buffer), lambda _: None):
         data = pickle.dumps(message)
         sys.stdout.buffer.write(len(data).to_bytes(LENGTH_BYTES) + data)
     sys.stdout.flush()

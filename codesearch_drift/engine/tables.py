@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import threading
-from collections.abc import Sequence
-from typing import IO
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from codesearch_drift.engine.job import UNSIZED, Job, Row
+from codesearch_drift.engine.job import UNSIZED, Row
 
 Table = NDArray[np.uint32]
 Numbers = NDArray[np.int64]
@@ -50,31 +47,14 @@ def mask(files: Sequence[int], length: int) -> NDArray[np.bool_]:
     return chosen
 
 
-class Ledger:
-    """Rows for many jobs, from many threads. They wait on disk, so that memory stays flat."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        """The file must be unbuffered."""
-        self._file = file
-        self._lock = threading.Lock()
-        self._places: dict[Job, list[tuple[int, int]]] = {}
-
-    def add(self, job: Job, rows: Table) -> None:
-        """Add rows, in any order. A file may have several."""
-        with self._lock:
-            self._places.setdefault(job, []).append((rows.nbytes, self._file.tell()))
-            if self._file.write(rows.tobytes()) < rows.nbytes:
-                raise OSError("no room for a temporary file")
-
-    def table(self, job: Job) -> Table:
-        """A job's rows, added up by file and in order."""
-        places = self._places.get(job, [])
-        rows = from_bytes(b"".join(os.pread(self._file.fileno(), *place) for place in places))
-        rows = rows.take(np.argsort(rows[:, 0]), axis=0)
-        again = np.flatnonzero(rows[1:, 0] == rows[:-1, 0]) + 1
-        if not len(again):
-            return rows
-        first = np.searchsorted(rows[:, 0], rows[again, 0])
-        wide = rows.astype(np.int64)
-        np.add.at(wide[:, 1:], first, wide[again, 1:])
-        return as_table(np.delete(wide, again, axis=0))
+def from_records(records: Iterable[bytes]) -> Table:
+    """Rows in any order, added up by file and put in order."""
+    rows = from_bytes(b"".join(records))
+    rows = rows.take(np.argsort(rows[:, 0]), axis=0)
+    again = np.flatnonzero(rows[1:, 0] == rows[:-1, 0]) + 1
+    if not len(again):
+        return rows
+    first = np.searchsorted(rows[:, 0], rows[again, 0])
+    wide = rows.astype(np.int64)
+    np.add.at(wide[:, 1:], first, wide[again, 1:])
+    return as_table(np.delete(wide, again, axis=0))

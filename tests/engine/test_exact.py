@@ -11,6 +11,7 @@ from codesearch_drift.engine import (
     chunks,
     crew,
     finder,
+    gather,
     identity,
     measure,
     needles,
@@ -29,7 +30,7 @@ from tests.helpers import plain_count, scratch_project
 
 # Settings that send a tiny tree down each route that a large one may take.
 WALKED = [(tree, "_ALWAYS_NAMED", 0), (tree, "_TINY_FILES", 0)]
-READ = [*WALKED, (sieve, "FEW_NEEDLES", 0)]
+READ = [*WALKED, (gather, "FEW_NEEDLES", 0)]
 ROUTES = {
     "named": [],
     "walked": WALKED,
@@ -42,7 +43,8 @@ ROUTES = {
         (finder, "WINDOW_BYTES", 7),
         (sorter, "HELD_BYTES", 200),
         (sorter, "MAX_PAIRS", 2),
-        (pools, "MAX_BYTES", 150),
+        (pools, "MAX_BYTES", 300),
+        (pools, "BATCH_BYTES", 12),
         (needles, "MAX_CHARACTERS", 2),
         (tree, "_MAX_ARGUMENT_BYTES", 20),
     ],
@@ -184,6 +186,13 @@ def test_case_is_folded_as_ripgrep_folds_it(project, route, query, found, missed
     project.write({"found": f"{found}\n", "missed": f"{missed}\n"})
     [(_, _, files)] = answers(project.folder, [f"-i {query}"], SIEVED + ROUTES[route])
     assert files == [(0, 1)]
+
+
+def test_every_ascii_character_folds_as_in_ripgrep(project):
+    every = (chr(code) for code in range(32, 0x20000) if not 0xD800 <= code < 0xE000)
+    project.write({"f": "\n".join(every)})
+    lines = [f"-i -F '{chr(code)}'" for code in range(33, 127) if chr(code) != "'"]
+    assert answers(project.folder, lines, SIEVED + READ) == answers(project.folder, lines, PLAIN)
 
 
 def test_a_text_too_long_to_be_a_needle(project):

@@ -145,8 +145,8 @@ def test_a_full_disk_changes_nothing(project):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_file_and_no_process(project, tmp_path, number):
     many_queries(project)
-    # Only ripgrep reads a file with a BOM, and it gets the needles in a temporary file.
-    project.write({"marked": "\ufeffw1.x\n"})
+    # Only ripgrep reads UTF-16, and it gets the needles in a temporary file.
+    project.write({"marked": "w1.x\n".encode("utf-16")})
     (scratch := tmp_path / "tmp").mkdir()
     pid = tmp_path / "pid"
     env = project.wrap_ripgrep(f'case "$*" in *" -f "*) echo $$ >{pid}; exec sleep 60;; esac')

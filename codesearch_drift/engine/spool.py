@@ -1,0 +1,41 @@
+"""Bytes that wait on disk, so that memory stays flat."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import threading
+from collections.abc import Hashable, Iterator
+from typing import Generic, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+
+
+class Spool(Generic[K]):
+    """Records by key, from many threads. The file has no name, so it goes when the process does."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._lock = threading.Lock()
+        self._places: dict[K, list[tuple[int, int]]] = {}
+        self.size = 0
+
+    def close(self) -> None:
+        """Give the room back."""
+        self._file.close()
+
+    def add(self, key: K, record: bytes) -> None:
+        """Raises OSError if there is no room."""
+        with self._lock:
+            self._places.setdefault(key, []).append((len(record), self.size))
+            self.size += len(record)
+            if self._file.write(record) < len(record):
+                raise OSError("no room for a temporary file")
+
+    def keys(self) -> list[K]:
+        """Those with the most bytes first."""
+        return sorted(self._places, key=lambda key: -sum(size for size, _ in self._places[key]))
+
+    def records(self, key: K) -> Iterator[bytes]:
+        """In the order in which they came."""
+        return (os.pread(self._file.fileno(), *place) for place in self._places.get(key, []))
