@@ -39,12 +39,16 @@ def query_findings(query: Query, evidence: Evidence, settings: Settings) -> tupl
 
 def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, str]:
     """All that the rules say of a command, and why it could not be checked in full, if so."""
+    # An audit never gets here, and need not load what commands are made of.
+    from codesearch_drift.rules.for_commands import for_document
+
     found: list[Finding] = []
     refusal = _refusal(command)
     for check in () if refusal else _checks("check_command"):
         found += check(command, probe, settings)
         if any(finding.fatal and enabled(finding.rule, settings) for finding in found):
             break
+    found = [for_document(finding, command) for finding in found]
     serious = [finding for finding in found if finding.severity != "note"]
     # A pattern that the shell has spoiled would only give the same fault another name.
     spoiled = any(f.rule == "QUOTING" and f.severity == "error" for f in serious)

@@ -109,6 +109,20 @@ class Probe:
         path = os.path.join(self.folder or "", os.fsdecode(name))
         return self._workspace is not None and self._workspace.may_show(path)
 
+    @property
+    def own_path(self) -> str:
+        """The file that holds the command, from the root."""
+        path = os.path.realpath(self._command.origin.source.path)
+        return os.path.relpath(path, self._workspace.root) if self._workspace else ""
+
+    def lines_with(self, text: str) -> list[str]:
+        """Some lines that hold a text, from anywhere in the repository."""
+        try:
+            return self._workspace.lines_with(text, self._timeout) if self._workspace else []
+        except (TimeLimit, process.Failed) as error:
+            self.trouble = f"the repository could not be searched: {error}"
+            return []
+
     def without_tree(self) -> Probe:
         """A probe that measures nothing."""
         return Probe(self._command, None, self._timeout)

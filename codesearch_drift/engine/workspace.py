@@ -7,6 +7,8 @@ import threading
 from itertools import islice
 from typing import Literal
 
+from codesearch_drift import process
+from codesearch_drift.engine import ripgrep
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.shell.words import BARE, BARE_VARIABLE, Word
 from codesearch_drift.text import inside
@@ -16,6 +18,8 @@ Kind = Literal["file", "folder", "missing", "other"]
 _MAX_EXPANSIONS = 2000
 # Hidden files, but nothing that git ignores, whatever a `.ignore` file says.
 NOT_IGNORED = ["--hidden", "--no-ignore-dot", "--glob=!.git"]
+# An unpacked archive has no .git, but its .gitignore still marks what is private.
+_SHOWN = [*NOT_IGNORED, "--no-require-git"]
 
 
 class Workspace:
@@ -25,6 +29,7 @@ class Workspace:
         self.root = os.path.realpath(root)
         self._lock = threading.Lock()
         self._tree: Tree | None = None
+        self._lines: dict[str, list[str]] = {}
 
     def kind(self, folder: str, path: str) -> Kind:
         """`other` is anything that must not be read: outside the root, or not a plain file."""
@@ -59,11 +64,19 @@ class Workspace:
                 return None
         return sorted(path for path in found if os.path.lexists(os.path.join(folder, path)))
 
+    def lines_with(self, text: str, timeout: float) -> list[str]:
+        """A few short lines from each file that holds a text. Git-ignored files are left out."""
+        with self._lock:
+            if text not in self._lines:
+                limits = ["--max-count=20", "--max-columns=500", "--no-filename"]
+                argv = [*ripgrep.command(), *_SHOWN, *limits, "-F", "-e", text, "."]
+                output = process.run(argv, process.Options(self.root, timeout))
+                self._lines[text] = output.decode(errors="replace").split("\n")
+        return self._lines[text]
+
     def may_show(self, path: str) -> bool:
         """Whether a file's lines may be printed: git does not ignore it."""
         with self._lock:
-            # An unpacked archive has no .git, but its .gitignore still marks what is private.
-            flags = [*NOT_IGNORED, "--no-require-git"]
-            self._tree = self._tree or Tree(self.root, walk_flags=flags)
+            self._tree = self._tree or Tree(self.root, walk_flags=_SHOWN)
         relative = os.path.relpath(os.path.realpath(path), self.root)
         return self._tree.find_name(relative) >= 0

@@ -27,6 +27,9 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
     fields = "".join(token.text for token in tokens).split(bar)
     if not all(re.search(r"\w|[^\s\\.*+^$]{2}", re.sub(r"\\\w|\[.*?\]", "", f)) for f in fields):
         return []
+    # Markup, a choice in a template, or a label of `case`.
+    if re.search(r">\\?\|<|(?<![\\$])\{[\w -]+\||^[^(]*\|[\w*\\-]+\)", "|".join(fields)):
+        return []
     # `curl.*|.*sh` is a pipeline.
     if len(fields) == 2 and fields[0].endswith(".*") and fields[1].startswith(".*"):
         return []
@@ -99,6 +102,8 @@ def extended_operators(pattern: str) -> list[Token]:
             scheme = rest.startswith("?:") and pattern.endswith("s", 0, token.start)
             joiner = before.text in ("_", "-") and after.text.isalpha()
             foreign = not knows_basic and (before.kind in _CLASSES[1:] or lazy or scheme or joiner)
+            # In a URL, `?name=` starts the query.
+            foreign = foreign and not re.match(r"\?[A-Za-z_]\w*=", rest)
         elif token.text == "{":
             foreign = bool(re.match(r"\{\d+(?:,\d*)?\}", rest)) and before.text not in ("", "$")
             foreign = foreign and (after_class or "," in rest.partition("}")[0])

@@ -53,7 +53,7 @@ def _ambiguous(before: Token, token: Token, after: Token) -> bool:
         case "or":
             return before.kind not in ("open", "or", "start") and after.kind not in ("close", "or")
         case "set":
-            return not (subscript(before, token, after) or spells_text(before, token))
+            return not (subscript(before, token, after) or spells_text(before, token, after))
         case "repeat":
             pointer = after.kind in ("repeat", "any") or before.text == " "
             return not pointer and (is_word(before) or (before.kind == "close"))
@@ -72,10 +72,10 @@ def subscript(before: Token, token: Token, after: Token) -> bool:
     return bool(index) and is_word(before) and not is_word(after)
 
 
-def spells_text(before: Token, token: Token) -> bool:
-    """Whether a set is surely a word. After letters, `xox[baprs]` may well list the next one."""
+def spells_text(before: Token, token: Token, after: Token) -> bool:
+    """Whether a set is surely a word. Beside letters, as in `xox[baprs]`, it may well list one."""
     repeats = len(set(token.text)) < len(token.text)
-    return wordy_set(token) and (repeats or not is_word(before))
+    return wordy_set(token) and (repeats or not (is_word(before) or is_word(after)))
 
 
 def wordy_set(token: Token) -> bool:

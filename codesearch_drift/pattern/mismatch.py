@@ -154,15 +154,17 @@ def _needs_more(
             meant = replace(pattern, [*changes, *armed]), "basic"
 
     if groups:
-        return Mismatch("perl", groups[0], "`(?` needs -P; without it the group is misread", meant)
+        kind = "perl" if re.search(r"\(\?[^:]", pattern) else "escape"
+        return Mismatch(kind, groups[0], "`(?` needs -P; without it the group is misread", meant)
     if bare:
         token = bare[0]
         message = f"`{token.text}` is a plain character in basic grep"
         return Mismatch("bar" if token.text == "|" else "repeat", token, message, meant)
     if lazy:
-        return Mismatch(
-            "escape", lazy[0], "only -P knows lazy repeats; this one takes all it can", meant
-        )
+        # It matters only where what ends it comes twice on a line, as a quote or bracket does.
+        delimited = re.search(r"\.[*+]\?\)?\\?[^\w\s(\[$]\)?\Z", pattern)
+        message = "only -P knows lazy repeats; this one takes all it can"
+        return Mismatch("escape" if delimited else "lazy", lazy[0], message, meant)
     if escapes:
         token = escapes[0]
         why = (
@@ -174,4 +176,4 @@ def _needs_more(
         return Mismatch("escape", token, message, meant)
     letter = re.findall(_ESCAPE_IN_SET, sets[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
-    return Mismatch("escape", sets[0], message, meant)
+    return Mismatch("set", sets[0], message, meant)

@@ -98,7 +98,7 @@ def _sets(tokens: Tokens) -> Iterator[Sign]:
         message = f"`{token.text}` matches one character, not this text"
         if subscript(before, token, after):
             yield Sign("index", (token,), message)
-        elif spells_text(before, token):
+        elif spells_text(before, token, after):
             yield Sign("word", (token,), message)
 
 

@@ -160,7 +160,10 @@ def _values(command: Command, probe: Probe) -> Iterator[Finding]:
                     command, value, f"`{option.name}` needs a number, not `{value.value}`"
                 )
         elif option.name in ("--type", "--type-not") and not command.has("--type-add"):
-            if probe.refusal(f"--type={value.value}", "-ea"):
+            placeholder = re.fullmatch(r"[A-Z_]+|[{<\[].*|type|lang(?:uage)?|ext", value.value)
+            if placeholder and command.origin.kind == "document":
+                probe.trouble = "the file type is a placeholder"
+            elif probe.refusal(f"--type={value.value}", "-ea"):
                 better = _TYPE_NAMES.get(value.value)
                 message = f"ripgrep has no file type `{value.value}`"
                 edits = [Edit(value.spans[0][0], value.spans[-1][1], better)] if better else []

@@ -12,9 +12,13 @@ lookaround only with `-P`, and under `-F` nothing is an operator.
     grep -E 'line [0-9]+' log       # good
 
 A query gets this finding when it finds nothing, but would as basic grep reads it. A command gets
-it from its grammar alone. A bar is taken as text if it is at an edge, doubled or between spaces,
-or if the same file holds that very text elsewhere. A regex under `-F` is a warning, since people
-do search for the text of regexes.
+it from its grammar alone. A regex under `-F` is a warning, since people do search for the text of
+regexes.
+
+A bar is taken as text if it is at an edge, doubled or between spaces, or if the same file holds
+that very text elsewhere. Scripts often test for a record such as `name|state`. So where `-q` or
+`-c` asks about a pipe or a variable path, the finding is a warning, and only if the repository
+writes no such text. In a test that expects a match it is a note.
 
 The fix changes results, so it needs `--unsafe-fixes`.
 """
@@ -23,26 +27,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Dialect, Evidence, Finding, Query
 from codesearch_drift.pattern import foreign, mismatch
-from codesearch_drift.pattern.intent import deliberate
+from codesearch_drift.pattern.intent import deliberate, is_word
 from codesearch_drift.pattern.rewrite import escape, replace
 from codesearch_drift.pattern.signs import plainly_text
-from codesearch_drift.pattern.tokens import tokenize
+from codesearch_drift.pattern.tokens import Tokens, branches, tokenize
 from codesearch_drift.queries import rewrite
+from codesearch_drift.rules import own_text
 from codesearch_drift.rules.for_commands import ALLOWS_EMPTY, Pattern, patterns, recorded
 from codesearch_drift.rules.for_queries import at_token
 from codesearch_drift.text import counted
 from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
 
-# Programs whose fields are separated by bars.
-_BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
-_MAX_LOOKS = 50
 _PLAINLY_REGEX = r"\^[A-Za-z/#][\w /:=#.-]*\$?|[\w -]+(?:\\\||\.\*)[\w -]+|[\w-]*\\\.\w+\$"
 
 
@@ -75,14 +76,12 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
                 others = (other.text for other in patterns(command) if other != pattern)
                 meant = None if any(re.search(r"[|+?(){\\]", text) for text in others) else meant
             finding = pattern.finding(probe, "DIALECT", found.message, found.token, meant)
-            if (
-                command.origin.in_table
-                and found.kind == "bar"
-                and _escaped_in_source(finding, command)
-            ):
-                message = "right if copied from the source, but the rendered table shows a bare `|`"
-                finding = finding._replace(severity="note", message=message, fixes=())
-            yield finding
+            if found.kind == "lazy":
+                yield finding._replace(severity="note")
+            elif found.kind == "bar":
+                yield from own_text.weigh(finding, pattern, probe)
+            else:
+                yield finding
         elif command.origin.in_table and (bar := _bar_escaped_for_table(pattern)):
             yield bar
         elif command.origin.kind == "agent" and not found:
@@ -134,48 +133,12 @@ def _finds_in_other_dialect(pattern: Pattern, probe: Probe) -> Iterator[Finding]
 def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     """Whether the command shows that the odd reading is the one that is meant."""
     command = pattern.command
-    if kind == "escape":
+    # ugrep, which only agents run as `grep`, also knows escapes inside brackets.
+    if kind in ("escape", "lazy") or (kind == "set" and command.origin.kind == "agent"):
         return command.origin.other_grep and command.tool == "grep"
     if kind == "empty":
         return command.has(*ALLOWS_EMPTY)
-    if kind != "bar":
-        return False
-    supplied = re.search(r"\b(?:echo|printf) (?!.*grep)(.*)", command.around.before)
-    if supplied and pattern.text.replace("\\|", "|") in supplied[1]:
-        return True
-    if re.search(_BAR_SEPARATED, f"{command.around.before} {command.around.after}"):
-        return True
-    if command.origin.kind != "agent" and _file_has_such_text(pattern):
-        return True
-    fluent = any(t.kind == "open" or t.text in "+?" for t in pattern.tokens if t.kind != "char")
-    if fluent and command.dialect != "basic" and command.origin.kind != "agent":
-        # Whoever writes a bare `+` or group knows what the backslash does here.
-        return True
-    if command.origin.kind == "agent":
-        written = probe.found(command.reading)
-        return recorded(command, "found") or bool(written and written.lines)
-    return False
-
-
-def _file_has_such_text(pattern: Pattern) -> bool:
-    """Whether the same file writes or describes the two words with a bar between them."""
-    around = re.search(r"(\w+)\\?\|(\w+)", pattern.text)
-    if around is None:
-        return False
-    source, text = pattern.command.origin.source, f"{around[1]}|{around[2]}"
-    for found in islice(re.finditer(re.escape(text), source.text), _MAX_LOOKS):
-        line = source.text[slice(*source.line_span(found.start()))]
-        # Not another regex, and not a label of `case`.
-        if not re.search(r"grep|\brg\b|sed|awk|=~|^\s*\(?[^\s()]+\)|\([^()]*\|", line):
-            return True
-    return False
-
-
-def _escaped_in_source(finding: Finding, command: Command) -> bool:
-    text = command.origin.source.text[slice(*(finding.span or (0, 0)))]
-    # Inside bare brackets it is wrong in the source too.
-    grouped = re.search(r"\([^()]*\|[^()]*\)", command.pattern)
-    return command.dialect == "basic" and text == r"\|" and not grouped
+    return kind == "bar" and own_text.bar_is_text(pattern, probe)
 
 
 def _bar_escaped_for_table(pattern: Pattern) -> Finding | None:
@@ -207,9 +170,14 @@ def _regex_under_fixed(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     meant = pattern.instead(text, regex)
     found = pattern.finding(probe, "DIALECT", message, marks[0], meant, "warning")
     # A guard is meant to find nothing, and a search for a regex's own text is fair.
-    confirmed = found.effect and found.effect.missed and len(re.findall(r"\w", text)) > 1
+    confirmed = found.effect and found.effect.missed and all(map(_says_something, branches(tokens)))
     plain = (
         written is None and command.around.input == "pipe" and re.fullmatch(_PLAINLY_REGEX, text)
     )
     if found.fixes and (confirmed or plain):
         yield found._replace(label="plain text under -F")
+
+
+def _says_something(branch: Tokens) -> bool:
+    """One letter, as in `s|a|b|g`, matches in any file, so its lines confirm nothing."""
+    return sum(map(is_word, branch)) > 1

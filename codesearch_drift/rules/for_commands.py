@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -113,3 +114,18 @@ def _has_log_level(pattern: Pattern) -> bool:
 def recorded(command: Command, kind: str) -> bool:
     """Whether a transcript shows that the search ended this way."""
     return command.origin.outcome is not None and command.origin.outcome.kind == kind
+
+
+def for_document(finding: Finding, command: Command) -> Finding:
+    """A mere note, where a document does not mean the command to be run as it was read."""
+    if command.origin.quoted:
+        return finding._replace(severity="note", fixes=())
+    at_fault = command.origin.source.text[slice(*(finding.span or (0, 0)))]
+    if not command.origin.in_table or not re.fullmatch(r"\\+\|", at_fault):
+        return finding
+    # In basic grep, a bar inside bare brackets is wrong in the source too.
+    grouped = re.search(r"(?<!\\)\([^()]*\|[^()]*\)", command.pattern)
+    if finding.severity == "note" or (command.dialect == "basic" and grouped):
+        return finding
+    message = "right if copied from the source, but the rendered table loses a backslash"
+    return finding._replace(severity="note", message=message, fixes=())

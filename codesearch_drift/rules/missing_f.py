@@ -31,6 +31,7 @@ from codesearch_drift.pattern import signs
 from codesearch_drift.pattern.intent import operators
 from codesearch_drift.pattern.repair import from_glob
 from codesearch_drift.pattern.rewrite import replace
+from codesearch_drift.rules import own_text
 from codesearch_drift.rules.for_commands import patterns, sure_signs
 from codesearch_drift.rules.for_queries import undeclared
 from codesearch_drift.tools.command import Command
@@ -48,7 +49,8 @@ def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterato
 
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
     for pattern in patterns(command) if command.dialect != "fixed" else ():
-        if stars := signs.glob_stars(pattern.text, command.dialect):
+        stars = signs.glob_stars(pattern.text, command.dialect)
+        if stars and not own_text.glob_is_text(pattern):
             message = "this is a file glob; in a regex `*` repeats the item before it"
             plain = [(token, r"\.") for token in pattern.tokens if token.text == "."]
             regex = from_glob(pattern.text) or replace(

@@ -27,6 +27,7 @@ from codesearch_drift.pattern import signs
 from codesearch_drift.pattern.intent import is_word
 from codesearch_drift.pattern.rewrite import as_text, escape, replace
 from codesearch_drift.pattern.tokens import branches, tokenize
+from codesearch_drift.rules import own_text
 from codesearch_drift.rules.for_commands import Pattern, patterns, recorded, word_span
 from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, Word, quote
 from codesearch_drift.text import UNKNOWN
@@ -34,7 +35,7 @@ from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
 
 _DOUBLED = (
-    r"\\\\[sdw][+*{]|\\\\\.[A-Za-z(/]|\\\\\[(?!\^).*\\\\\]|\w\\\\\(|\\\\\(.*\\\\\)|\w\\\\\|\w"
+    r"\\\\[sdw][+*{]|(?<!\w\()\\\\\.[A-Za-z(/]|\\\\\[(?!\^).*\\\\\]|\w\\\\\(|\\\\\(.*\\\\\)|\w\\\\\|\w"
     r"|^\\\\b\w|\w\\\\b$"
 )
 _NO_COMMAND = r"`(?:|(?:[.\[(*^-]|\\[sdw]\W)[^`]*|\w*[A-Z_]\w*|\w+[.(][^`\s]*)`"
@@ -112,7 +113,8 @@ def _doubled(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         token = next(t for t in pattern.tokens if t.text == "\\\\" and t.start >= found.start())
         meant = pattern.instead(text.replace("\\\\", "\\"))
         message = "nothing halves the doubled backslashes, so they search for a backslash"
-        yield pattern.finding(probe, "QUOTING", message, token, meant)
+        finding = pattern.finding(probe, "QUOTING", message, token, meant)
+        yield from own_text.weigh(finding, pattern, probe)
 
 
 def _backticks(pattern: Pattern, probe: Probe) -> Iterator[Finding]:

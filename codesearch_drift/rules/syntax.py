@@ -75,6 +75,9 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
     ):
         probe.trouble = "whether its range is valid depends on the locale"
         return
+    if command.tool != "rg" and re.search(r"\[\[:[<>]:\]\]", pattern.text):
+        probe.trouble = "it is written for BSD grep"
+        return
     cause, cures = diagnose(pattern.text, command.dialect)
     if len(command.patterns) > 1 or command.tool == "pygrep":
         cures = [cure for cure in cures if cure.dialect != "fixed"] or [

@@ -118,10 +118,18 @@ class _Finder:
             if not (self.loose and self.syntax.has_error):
                 raise Unreadable("it is inside a here-document")
             yield from self.line_alone(offset)
-        elif holder is None or holder.type == "ERROR":
+        elif holder is None or holder.type == "ERROR" or self.adrift(holder, offset, nodes):
             yield from self.line_alone(offset)
         else:
             yield from self.command(holder.start_byte, offset, nodes[nodes.index(holder) :])
+
+    def adrift(self, command: Node, offset: int, nodes: list[Node]) -> bool:
+        """Inside an error, tree-sitter loses track of which quotes and backticks are open."""
+        if not any(node.type == "ERROR" for node in nodes):
+            return False
+        line = self.text[self.text.rfind("\n", 0, offset) + 1 : offset]
+        earlier = re.search(r"(?<!\\)\n", self.text[command.start_byte : offset])
+        return bool(earlier) or line.count("`") % 2 == 1
 
     def command(self, start: int, offset: int, nodes: list[Node]) -> Iterator[Call | Skipped]:
         try:
@@ -195,7 +203,7 @@ class _Finder:
         """A line such as `if grep -q a b; then` is no script, but its command is whole."""
         head = re.search(r"(?:^|\||&&|;|\$\()([^|&;'\"`(]*)\Z", self.text[:offset])
         quotes = re.sub(r"\\.|'[^']*'|\"[^\"]*\"", "", self.text[: head.start(1)] if head else "'")
-        if head is None or re.search("['\"]", quotes):
+        if head is None or re.search("['\"`]", quotes):
             raise Unreadable("the shell around it could not be parsed")
         simple = self.read(head.start(1))
         if simple.words and self.first_time("command", head.start(1)):

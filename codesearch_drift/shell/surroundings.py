@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 _NEARBY = 400
 _ALARM = (
-    r"\b(?:exit|return) +[1-9]|\b(?:false|die|fail)\b|::error|(?i:\b(?:fail\w*|err\w*|status)=[1t])"
+    r"\b(?:exit|return) +[1-9]|(?<![\w=])(?:false|die|fail)\b|::error"
+    r"|(?i:\b(?:fail\w*|err\w*|status)=[1t])"
 )
 
 

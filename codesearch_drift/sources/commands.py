@@ -12,7 +12,8 @@ from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.model import Dialect
 from codesearch_drift.shell.script import Call, Skipped, calls
 from codesearch_drift.shell.surroundings import Surroundings
-from codesearch_drift.shell.words import BARE, DOUBLE, SINGLE, Word
+from codesearch_drift.shell.words import DOUBLE, SINGLE, Word
+from codesearch_drift.sources import prose
 from codesearch_drift.sources.snippet import Snippet, mentions
 from codesearch_drift.text import Source
 from codesearch_drift.tools.command import Command, Option, Origin
@@ -21,7 +22,6 @@ from codesearch_drift.tools.parse import parse
 _ONLY_NAMES_IT = (
     r"echo|printf|log\w*|print\w*|say|warn\w*|info|die|err\w*|fail|alias|which|type|hash|man|git"
 )
-_COUNTER_EXAMPLE = r"(?i)#\W*(?:wrong|bad|incorrect|broken|don't|do not|never)\b|❌|✗"
 _PYGREP_FLAGS = {
     "-i": "--ignore-case",
     "--ignore-case": "--ignore-case",
@@ -33,6 +33,7 @@ _QUERY_FLAGS = {"-i": "--ignore-case", "-S": "--smart-case", "-w": "--word-regex
 def in_snippet(snippet: Snippet, origin: Origin) -> Iterator[Command | Skipped]:
     """Each search, or the reason why it cannot be judged."""
     origin = origin._replace(in_table=snippet.in_table, in_make=snippet.in_make)
+    origin = origin._replace(quoted=origin.quoted or snippet.quoted)
     script = snippet.script
     if snippet.kind == "pygrep":
         names = [_PYGREP_FLAGS[flag] for flag in snippet.flags if flag in _PYGREP_FLAGS]
@@ -59,10 +60,11 @@ def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped |
         return Skipped(offset, f"`{words[0].value}` is a function of this script")
     command = parse(words, script, call.around, origin)
     if command is not None:
-        if origin.kind == "document" and _shown_as_wrong(script.text, words[0].start):
+        if origin.kind == "document" and prose.commented_as_wrong(script.text, words[0].start):
             return Skipped(offset, "it is shown as a mistake")
-        synopsis = origin.kind == "document" and any(map(_stands_for_more, words))
-        return Skipped(offset, "it is a synopsis, not a search") if synopsis else command
+        if origin.kind == "document" and prose.is_synopsis(script.text, words):
+            return Skipped(offset, "it is a synopsis, not a search")
+        return command
     if not re.fullmatch(_ONLY_NAMES_IT, call.inner.name) and _passes_on_a_search(words):
         return Skipped(offset, f"it runs through {call.inner.name}")
     if not words[0].known and re.match(r"\S*GREP", text):
@@ -79,20 +81,6 @@ def _passes_on_a_search(words: list[Word]) -> bool:
         if named or re.search(r"(?:^|[|;&(]) *(?:e?grep|rg) +[-'\"]", word.value):
             return True
     return False
-
-
-def _shown_as_wrong(text: str, at: int) -> bool:
-    """Whether a comment on the command's line, or alone on the line above, calls it a mistake."""
-    *_, above, line = ["", "", *text[max(at - 500, 0) : at].split("\n")]
-    line += text[at : at + 500].partition("\n")[0]
-    comments = [above] * above.lstrip().startswith("#") + re.findall(r"\s#\s.*", line)
-    return any(re.match(_COUNTER_EXAMPLE, each.strip().replace("# ❌", "❌")) for each in comments)
-
-
-def _stands_for_more(word: Word) -> bool:
-    """As `[options]` and `...` do in a usage line."""
-    usage = r"\[(?:-|[A-Za-z]{4})[^\]]*\]?(?:\.\.\.)?|\.\.\.|…"
-    return set(word.quoting) == {BARE} and bool(re.fullmatch(usage, word.value))
 
 
 def without_shell(

@@ -46,8 +46,11 @@ _SCRIPT = _HOSTS[1]
 _SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b"
 _RUNS_AT_THE_TOP = r"(?:^|/)(?:\.github/|\.gitlab|\.pre-commit-config)"
 _ON_MACOS = (
-    r"\b(?:defaults read|diskutil|ioreg|launchctl|osascript|pmset|sw_vers|xcodebuild|xcrun)\b"
+    r"\b(?:defaults (?:read|write)|diskutil|dscl|hdiutil|ioreg|launchctl|networksetup|osascript"
+    r"|PlistBuddy|plutil|pmset|scutil|sw_vers|system_profiler|xcodebuild|xcrun)\b"
+    r"|[.\"](?:dmg|pkg|plist)\b|/Applications/"
 )
+_HISTORY = r"(?i)(?:^|/)(?:change(?:log|s)|history|news|release[-_]?notes)\.\w+$"
 _BARE_COMMAND = r"(?m)^[ \t]*((?:git )?(?:grep|rg) +-\w(?:.*[\\|]\n)*.*)"
 _MAX_NESTED_HOSTS = 2
 
@@ -64,7 +67,8 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     file = Excerpt.whole(source.text).sub(rf"\A{BOM}|\r(?=\n)|\r", _line_end)
     document = host.reader == "markdown"
     origin = Origin(source, "document" if document else "script", _folders(source.path, host, root))
-    origin = origin._replace(other_grep=not document and bool(re.search(_ON_MACOS, source.text)))
+    origin = origin._replace(other_grep=not document and _for_macos(source))
+    origin = origin._replace(quoted=document and bool(re.search(_HISTORY, source.path)))
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
         zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
@@ -78,6 +82,11 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
             yield snippet
         else:
             yield from commands.in_snippet(snippet, origin)
+
+
+def _for_macos(source: Source) -> bool:
+    named = re.search(r"(?i)mac_?os|osx|darwin", os.path.basename(source.path))
+    return bool(named or re.search(_ON_MACOS, source.text))
 
 
 def _line_end(found: re.Match[str]) -> str:

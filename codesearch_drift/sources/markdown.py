@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Literal
 
 from markdown_it import MarkdownIt
 
 from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
+from codesearch_drift.sources import prose
 from codesearch_drift.sources.snippet import Snippet, mentions, runs_a_search
 from codesearch_drift.text import UNKNOWN
 
@@ -25,7 +27,9 @@ _PLAINLY_A_SEARCH = (
     r"(?:git )?(?:[ef]?grep|rg) +[-'\"](?:.*[\\|]\n)*.*)"
 )
 _INLINE = r"(?s)\\.|(`++)((?:(?!\n[ \t]*\n).)+?)(?<!`)\1(?!`)|`++"
-_WARNS_AGAINST = r"(?i)\b(?:do not|don't|never|avoid|instead of|wrong|bad)\b[^.,;`|]{0,40}\Z"
+_CELL_END = r"(?<!\\)\|"
+_NEARBY = 500
+_MAX_LABEL = 80
 _MAX_PARAGRAPH = 20_000
 
 
@@ -45,7 +49,10 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | tuple[str, Excerpt]]
         first, last = token.map
         if token.type in ("fence", "code_block") and mentions(token.content):
             block = _block(file, lines[first + (token.type == "fence") :], token.content)
-            yield from _code(block, re.split(r"[\s,{]", token.info.strip().lower())[0])
+            lead = file.text[lines[max(first - 2, 0)] : lines[first]].strip().rpartition("\n")[2]
+            wrong = len(lead) < _MAX_LABEL and prose.labels_a_mistake(lead)
+            for found in _code(block, re.split(r"[\s,{]", token.info.strip().lower())[0]):
+                yield found._replace(quoted=wrong) if isinstance(found, Snippet) else found
         elif token.type == "tr_open" or (token.type == "inline" and not in_row):
             start, end = lines[first], lines[min(last, len(lines) - 1)]
             if mentions(file.text, start, end):
@@ -91,9 +98,16 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
             code = text.slice(*span.span(2)).sub(r"\n[ \t>]*", " ").sub(r"\A\s*(?:\$ )?|\s+\Z", "")
             if in_table:
                 code = code.sub(r"\\\|", "|").inside(lambda new: new.replace("|", r"\|"))
-            if re.search(_WARNS_AGAINST, text.text[max(span.start() - 80, 0) : span.start()]):
+            before = text.text[max(span.start() - _NEARBY, 0) : span.start()]
+            after = text.text[span.end() : span.end() + _NEARBY]
+            if prose.warned_against(before):
                 if runs_a_search(code.text):
                     yield Skipped(code.starts[0], "it is shown as a mistake")
                 continue
             pasted = code.text.startswith("/codesearch ")
-            yield Snippet(code, kind="pasted" if pasted else "shell", in_table=in_table)
+            logged = in_table and prose.logs_a_run(before + after)
+            if in_table:
+                before, after = re.split(_CELL_END, before)[-1], re.split(_CELL_END, after)[0]
+            kind: Literal["pasted", "shell"] = "pasted" if pasted else "shell"
+            quoted = logged or prose.discussed(before, after)
+            yield Snippet(code, kind=kind, in_table=in_table, quoted=quoted)

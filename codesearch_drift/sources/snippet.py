@@ -19,6 +19,7 @@ class Snippet(NamedTuple):
     in_table: bool = False
     in_make: bool = False
     flags: tuple[str, ...] = ()
+    quoted: bool = False
 
 
 mentions = re.compile(mention.PATTERN).search

@@ -57,6 +57,8 @@ class Origin(NamedTuple):
     folders: tuple[str, ...] = ()
     in_table: bool = False
     in_make: bool = False
+    # Whether a document talks about the command, and does not give it to be run.
+    quoted: bool = False
     # Set for a pasted `/codesearch`, which is corrected as a query is.
     query: Query | None = None
     # The name of a host's own search tool, which takes fields and no flags.

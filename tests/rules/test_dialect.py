@@ -39,6 +39,7 @@ def test_quiet_queries(project, query):
         (r"grep 'gh\s\+(pr|api)' f", None),
         (r"grep '^\|[[:space:]]resume=' f", None),
         ("grep -E '^a(?!b)' f", "grep -P '^a(?!b)' f"),
+        (r"sw_vers | grep -E '[\s.]x'", "grep -E '[[:space:].]x'"),
         ("grep -oE '<.*?>' f", "grep -oP '<.*?>' f"),
         ("rg '[:space:]' f", "rg '[[:space:]]' f"),
         (r"grep '\Drupal::' f", None),
@@ -74,6 +75,12 @@ def test_commands(project, command, fixed):
         r"grep -P '\d+' f",
         "grep -E '<.*?>' f",
         r"pmset -g batt | grep -Eo '\d+%'",
+        "grep -oE 'https://.+?_linux_amd64.zip' f",
+        r"hdiutil info | grep -oE '(?:[0-9]+\.)+'",
+        """grep -o 'href="[^"]*?type=exe"' f""",
+        "grep '<b>|</b> next' f",
+        "grep 'level: {high|low}' f",
+        "grep 'start|stop)' f",
         r"grep --color 'word\|$' f",
     ],
 )
@@ -91,9 +98,10 @@ def test_a_regex_under_f_rests_on_the_tree(project):
     project.assert_fault(r"rg -nF '7\. Pack' f", "DIALECT", r"rg -n '7\. Pack' f", "warning")
     project.assert_fault("fgrep 'lantern|wick' f", "DIALECT", "grep -E 'lantern|wick' f", "warning")
     project.assert_quiet("rg -F 'lantern|candle' g")
+    project.assert_quiet(r"grep -F 's|\.|-|g' f")
 
 
-@pytest.mark.parametrize("command", [r"rg 'aa\|bb'", r"grep 'aa\|bb()' f"])
+@pytest.mark.parametrize("command", [r"rg 'aa\|bb'", r"grep 'aa\|bb()' f", r"grep '\(aa\|bb\)' f"])
 def test_a_bar_in_a_markdown_table_is_a_note(project, command):
     table = f"| a |\n|---|\n| `{command}` |"
     assert project.findings(table, "a.md", strict=True)[0] == [("DIALECT", "note")]

@@ -23,3 +23,9 @@ def test_a_command_that_misses_its_own_text(project):
     project.assert_fault("grep 'char *name' f", "INVERT", "grep -F 'char *name' f", "warning")
     project.assert_quiet("grep 'char *name' g")
     project.assert_quiet("grep 'char *name' h")
+
+
+def test_a_set_beside_digits_is_text_only_if_the_tree_says_so(project):
+    command = "grep -E '[PVAH]100' f"
+    project.write({"f": "V100\n"}).assert_quiet(command)
+    assert project.write({"f": "[PVAH]100\n"}).findings(command)[0] == [("INVERT", "warning")]

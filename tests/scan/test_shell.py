@@ -115,3 +115,13 @@ def test_damaged_files_never_crash_a_reader_or_a_rule(name, damage):
 def test_deep_nesting_is_refused(project, text):
     report = project.write({"a.sh": text}).json("scan")
     assert (report["summary"]["searches"], report["summary"]["not_checked"]) == (0, 1)
+
+
+def test_backticks_still_halve_backslashes_in_a_script_that_does_not_parse(project):
+    lines = [
+        'export A="one',
+        'two"',
+        r"""B="`cat f | grep -v '^\\./$'| sed 1d`" """,
+        "if [ a ];then",
+    ]
+    project.assert_quiet("\n".join(lines))

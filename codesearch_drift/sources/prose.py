@@ -1,0 +1,82 @@
+"""What a document's words say of a command: to run it, not to, or only something about it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from codesearch_drift.shell.words import BARE, Word
+
+_WARNS_AGAINST = (
+    r"(?i)\b(?:do not|don't|never|avoid|instead of|wrong|bad|buggy|broken)\b[^.,;`|]{0,40}\Z"
+)
+# Some words name a mistake only on their own: `Before:` does, and `Before you start` does not.
+_LABEL = (
+    r"(?i)\W*(?:[❌✗✘🚫]|(?:wrong|bad|incorrect|broken|don't|do not|never)\b"
+    r"|(?:before|old|bug|buggy|fails|problem|trap|pitfall|anti-?pattern|avoid)\W*(?:[:(—-]|$))"
+)
+# Talk of how a search is read. `\n` shows text that was copied from a JSON string.
+_ABOUT_GREP = r"\b(?:BSD|GNU|POSIX|BRE|ERE|PCRE2?|ugrep|[Bb]ackslash\w*|metachar\w*)\b|\\n"
+_ABOUT_A_FAULT = (
+    r"(?i)\b(?:literal|(?:un)?escap|(?:un)?quot(?:ing|es|ed)|alternation|silent|broken|bug\b|typo"
+    r"|dialect|gotcha|footgun|pitfall|false (?:posi|nega)"
+    r"|(?:parse|treat|interpret|reject|error)(?:s|e?d) (?:it|as|the|a|out|with)\b)"
+)
+_VERDICT = r"\W{0,3}(?:fail(?:s|ed)|error(?:s|ed)|was|(?:does|did|wo|can)(?:n't| ?not)|never)\b"
+_REPLACED = r"(?i)\b(?:replace[sd]?|changed?|was)\W*\Z"
+_LEADS_IN = r"(?i)(?::|\b(?:run|use|try|with|via|execute))[\W\d]*\Z"
+_STANDS_FOR_MORE = r"\[(?:-|[A-Za-z]{4})[^\]]*\]?(?:\.\.\.)?|\.\.\.|[…←-⇿─-◿➔-➿⟵-⟿]+"
+# What a run gave, as in a log of work done.
+_RESULT = r"\s*(?:(?:==?|→|->)\W{0,3}(?:\d|no |only |empty)|returned|showed|found |gave )"
+_LOGGED_ROW = r"\|\W{0,3}(?:PASS|FAIL)(?:ED)?\W{0,3}\|"
+_LONG_PARAGRAPH = 200
+_NEARBY = 500
+
+
+def warned_against(before: str) -> bool:
+    """Whether the words that lead up to inline code say not to run it."""
+    return bool(re.search(_WARNS_AGAINST, before[-80:]))
+
+
+def discussed(before: str, after: str) -> bool:
+    """Whether the paragraph around inline code talks about it, rather than giving it to run."""
+    words = re.sub(r"`[^`]*`", "", before) + " " + re.sub(r"`[^`]*`", "", after)
+    if re.search(_ABOUT_GREP, words) or re.match(f"{_VERDICT}|{_RESULT}", after):
+        return True
+    if re.search(_LEADS_IN, before[-40:]):
+        return False
+    faulted = re.search(_ABOUT_A_FAULT, words) or re.search(_REPLACED, before[-40:])
+    aside = re.search(r"\((?:e\.g\.,? )?\Z", before)
+    return bool(faulted or aside) or len(words) > _LONG_PARAGRAPH
+
+
+def logs_a_run(row: str) -> bool:
+    """Whether a table's row gives the outcome of a check that has been made."""
+    return bool(re.search(_LOGGED_ROW, row))
+
+
+def labels_a_mistake(line: str) -> bool:
+    """Whether a comment, or the line before a block, says that what follows is wrong."""
+    return bool(re.match(_LABEL, line.strip()))
+
+
+def commented_as_wrong(text: str, at: int) -> bool:
+    """By a comment on the command's line, or by the nearest ones above it in its stanza."""
+    *above, line = text[max(at - _NEARBY, 0) : at].split("\n")
+    line += text[at : at + _NEARBY].partition("\n")[0]
+    comments = re.findall(r"\s#\s.*", line)
+    heading = re.search(r"(?m)((?:^[ \t]*#.*\n)+)(?:^[ \t]*[^#\s].*\n)*\Z", "\n".join([*above, ""]))
+    return any(map(labels_a_mistake, [*comments, *(heading[1].splitlines() if heading else ())]))
+
+
+def is_synopsis(text: str, words: Sequence[Word]) -> bool:
+    """A usage line, a diagram, or a rule for an agent's permissions such as `Bash(rg *)`."""
+    start = words[0].start
+    if re.search(r"\w\(\Z", text[max(start - 2, 0) : start]):
+        return True
+    bare = [word.value if set(word.quoting) == {BARE} else "" for word in words]
+    # `grep a / b` is short for two searches, and `a|b|...` for a longer one.
+    joined = any(word in ("+", "/") and after[:1] != "-" for word, after in pairwise(bare))
+    abridged = any(word.value.endswith("|...") for word in words)
+    return joined or abridged or any(re.fullmatch(_STANDS_FOR_MORE, word) for word in bare)

@@ -1,0 +1,74 @@
+"""A document may give a command to run, warn against it, or only talk about it."""
+
+import pytest
+
+FAULT = "grep -F '--force' log"
+
+
+def severities(project, text, name="guide.md"):
+    report = project.scan({name: text.replace("CMD", FAULT) + "\n"}, strict=True)
+    return [f.severity for result in report.results for f in result.findings]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`CMD`",
+        "- Check: `CMD`",
+        "- [ ] `CMD` returns nothing",
+        "To find each bug, run `CMD` first.",
+        "A long lead. " * 30 + "Run `CMD`.",
+        "| Forced pushes fail | `CMD` |\n|---|---|",
+        "Before you start:\n\n```sh\nCMD\n```",
+        "```sh\n# Wrong\nls\n\n# Find bad flags\nCMD\n```",
+        "```sh\n# Wrong\nls\n# Right\nCMD\n```",
+    ],
+)
+def test_a_command_to_run(project, text):
+    assert severities(project, text) == ["error"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On BSD, `CMD` stops.",
+        "`CMD` fails with a usage message.",
+        "Replace `CMD` with a call of awk.",
+        "The unquoted form and `CMD` differ.",
+        "Nothing is left (`CMD`).",
+        "Checked: `CMD` = 4",
+        "| 7 | PASS | `CMD` |\n|---|---|---|",
+        "A long story. " * 30 + "Then `CMD` came up.",
+        "**Before:**\n\n```sh\nCMD\n```",
+        "❌ Unsafe\n```sh\nCMD\n```",
+    ],
+)
+def test_a_command_that_is_talked_about(project, text):
+    assert severities(project, text) == ["note"]
+
+
+def test_a_changelog_only_tells_of_commands(project):
+    assert severities(project, "- `CMD`", "CHANGELOG.md") == ["note"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Drop the buggy `CMD`.",
+        "```sh\n# Bad: slow\nls\nCMD\n```",
+        "Allow `Bash(rg *)`.",
+        "```\nrg --line-number  ──▶  fzf --filter x\n```",
+        "Run `grep -c '^+' / '^-'`.",
+        "Run `rg -n 'north|south|...' src`.",
+        "Run `rg TODO --type {language}`.",
+        "Run `grep -E '[[:<:]]word' f`.",
+    ],
+)
+def test_what_is_not_checked(project, text):
+    report = project.scan({"guide.md": text.replace("CMD", FAULT) + "\n"})
+    assert (report.results, len(report.not_checked)) == ([], 1)
+
+
+def test_a_table_row_that_is_right_in_the_source(project):
+    table = "| a |\n|---|\n| `grep -E '^\\| name \\|' f` |"
+    assert set(severities(project, table)) == {"note"}
