@@ -57,7 +57,7 @@ def audit(
     queries = [*(query for path in files for query in query_files.read(path)), *queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
-    threading.Thread(target=_warm_up, args=(listed := threading.Event(),), daemon=True).start()
+    threading.Thread(target=_warm_up, args=(listed := threading.Event(),)).start()
     tree = Tree(root, without=files, scope=Scope((), settings.exclude))
     listed.set()
     if not tree.files:

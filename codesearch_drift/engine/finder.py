@@ -14,6 +14,8 @@ from codesearch_drift.engine.tables import Numbers
 
 # Only a very long line makes a chunk larger than this.
 WINDOW_BYTES = 2 << 20
+# Between these counts Hyperscan picks an engine that takes half as long again as the one for many.
+_FEW, _MANY = 8, 70
 
 
 class Needle(NamedTuple):
@@ -25,6 +27,11 @@ class Needle(NamedTuple):
     text: bytes
     fold: bool = False
     order: tuple[int, ...] = ()
+
+
+_FILLERS = [
+    Needle(bytes([*range(0xF5, 0xFB), 0xC0 + n // 16, 0xE0 + n % 16])) for n in range(_MANY)
+]
 
 
 class Places(NamedTuple):
@@ -46,6 +53,8 @@ class Finder:
         self._longest = max((len(needle.text) for needle in needles), default=0)
         self._common = {at: needle for at, needle in enumerate(needles) if needle.order}
         others = {at: needle for at, needle in enumerate(needles) if not needle.order}
+        if _FEW < len(others) < _MANY:
+            others |= dict(enumerate(_FILLERS[len(others) :], len(needles)))
         self._database = hyperscan.Database() if others else None
         if self._database:
             texts = [needle.text for needle in others.values()]
@@ -76,8 +85,8 @@ class Finder:
 
         if self._database:
             self._database.scan(text, note)  # type: ignore[type-var]
-        needles = [_array(numbers)]
-        offsets = [_array(ends) - 1]
+        real = (found := _array(numbers)) < self._count
+        needles, offsets = [found[real]], [_array(ends)[real] - 1]
         for number, needle in self._common.items():
             offsets.append(_starts(text, needle))
             needles.append(np.full(len(offsets[-1]), number))

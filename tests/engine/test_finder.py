@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from codesearch_drift.engine import finder
 from codesearch_drift.engine.chunks import Chunk
 from codesearch_drift.engine.finder import Finder, Needle
 from codesearch_drift.engine.lines import Lines
@@ -32,3 +33,9 @@ def test_every_line_with_a_needle_is_found_and_no_other(count, seed):
             for number, row in enumerate(rows)
             if (needle.text.lower() in row.lower() if needle.fold else needle.text in row)
         }
+
+
+def test_the_needles_that_only_steer_hyperscan_are_never_reported():
+    data = b"".join(filler.text for filler in finder._FILLERS) + b" 3\n"
+    needles = [Needle(b"%d" % number) for number in range(10)]
+    assert Finder(needles).find(Lines(Chunk(data, len(data), [0], [0]))).needles.tolist() == [3]
