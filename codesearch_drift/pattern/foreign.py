@@ -28,7 +28,7 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
     if not all(re.search(r"\w|[^\s\\.*+^$]{2}", re.sub(r"\\\w|\[.*?\]", "", f)) for f in fields):
         return []
     # Markup, a choice in a template, or a label of `case`.
-    if re.search(r">\\?\|<|(?<![\\$])\{[\w -]+\||^[^(]*\|[\w*\\-]+\)", "|".join(fields)):
+    if re.search(r">\|</|(?<![\\$])\{[\w -]+\||^[^(]*\|[\w*\\-]+\)", "|".join(fields)):
         return []
     # `curl.*|.*sh` is a pipeline.
     if len(fields) == 2 and fields[0].endswith(".*") and fields[1].startswith(".*"):

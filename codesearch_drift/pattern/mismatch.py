@@ -176,4 +176,6 @@ def _needs_more(
         return Mismatch("escape", token, message, meant)
     letter = re.findall(_ESCAPE_IN_SET, sets[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
-    return Mismatch("set", sets[0], message, meant)
+    # `[ \t]` still finds spaces, which may be all that there is.
+    blanks = all(re.fullmatch(r"\[(?!\^)(?=.* )(?:[^\\]|\\t)*", token.text) for token in sets)
+    return Mismatch("blank" if blanks else "set", sets[0], message, meant)

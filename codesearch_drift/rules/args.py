@@ -10,9 +10,10 @@ does not have or that means something else there, and a search that has nothing 
     grep --include='*.py' TODO        # bad: waits for input
     grep -r --include='*.py' TODO     # good
 
-Others: `rg -E`, which names an encoding; an unknown `--type`; a folder without `-r`; `-r` on a
-pipe, which is then ignored; an `--include` that no file name can match; `-q` before a pipe;
-an anchor on lines that an earlier `grep -n` has numbered.
+Others: `rg -E`, which names an encoding; `xargs rg -L`; an unknown `--type`; a folder without
+`-r`; `-r` on a pipe, which is then ignored; an `--include` that no file name can match; `-q`
+before a pipe; an anchor on lines that an earlier `grep -n` has numbered. `grep -c … || echo 0`
+is a note, as it is wrong only when no line matches.
 
 A fix is safe where the command cannot run today.
 """
@@ -29,7 +30,7 @@ from codesearch_drift.rules.for_commands import word_span
 from codesearch_drift.shell.words import BARE, Word, quote
 from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct, options
-from codesearch_drift.tools.command import Command, Misuse
+from codesearch_drift.tools.command import Command, Misuse, Option
 
 _TYPE_NAMES = {"tsx": "ts", "jsx": "js", "rs": "rust", "yml": "yaml", "rb": "ruby", "kt": "kotlin"}
 _TYPE_NAMES |= {"javascript": "js", "golang": "go", "shell": "sh", "bash": "sh", "mjs": "js"}
@@ -43,6 +44,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         yield Finding("ARGS", f"never ran: {outcome.detail}", fatal=True)
     checks = (
         _ripgrep_flags,
+        _follows_links,
         _misuses,
         _pattern_as_option,
         _values,
@@ -50,6 +52,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         _globs,
         _quiet_pipe,
         _numbered_input,
+        _counted_twice,
     )
     for check in checks:
         for finding in check(command, probe):
@@ -128,6 +131,14 @@ def _ripgrep_flags(command: Command, probe: Probe) -> Iterator[Finding]:
             yield _finding(command, option.spelled, message, edits, fatal=False)
 
 
+def _follows_links(command: Command, probe: Probe) -> Iterator[Finding]:
+    """ripgrep follows a link that it is given by name anyway."""
+    for option in command.named("--follow") if command.tool == "rg" and command.around.fed else ():
+        if option.spelled.value == "L":
+            message = "in ripgrep -L follows links; for grep's -L, write --files-without-match"
+            yield _finding(command, option.spelled, message, fatal=False)
+
+
 def _meant_recursive(command: Command, value: Word, attached: bool) -> bool:
     if attached:
         return bool(re.fullmatch("[nliowcFPHhIvqs]+", value.unquoted()))
@@ -166,9 +177,20 @@ def _values(command: Command, probe: Probe) -> Iterator[Finding]:
             elif probe.refusal(f"--type={value.value}", "-ea"):
                 better = _TYPE_NAMES.get(value.value)
                 message = f"ripgrep has no file type `{value.value}`"
-                edits = [Edit(value.spans[0][0], value.spans[-1][1], better)] if better else []
+                edits = [_retyped(command, option, value, better)] if better else []
                 hint = f"; `{better}` covers it" if better else ""
                 yield _finding(command, value, message + hint, edits)
+
+
+def _retyped(command: Command, option: Option, value: Word, better: str) -> Edit:
+    """Name the better type, or drop the option if the command has that type already."""
+    given = [other.value.value for other in command.named(option.name) if other.value]
+    word = command.whole(option.spelled)
+    before = command.words[command.words.index(word) - 1]
+    alone = word.value.startswith(("--", "-t", "-T"))
+    if better in given and alone and command.script.text[before.end : word.start].isspace():
+        return Edit(before.end, value.end, "")
+    return Edit(value.spans[0][0], value.spans[-1][1], better)
 
 
 def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
@@ -193,7 +215,8 @@ def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
         message = (
             f"`{option.name}` has nothing to choose from: without -r or a path, grep reads stdin"
         )
-        yield _finding(command, option.spelled, message, recurse)
+        # It does not fail, but it cannot work either, so the fix is safe.
+        yield _finding(command, option.spelled, message, recurse)._replace(fatal=False)
     for path in () if command.has("--directories") or hidden else command.paths:
         message = f"`{path.value}` is a folder, which grep refuses without -r"
         if path.value in (".", "..") or path.value.endswith("/"):
@@ -236,3 +259,10 @@ def _numbered_input(command: Command, probe: Probe) -> Iterator[Finding]:
         if re.fullmatch(r"\^(?:(?: |\\s|\[\[:space:\]\])\*)?(?:\\?[+#<]|//|\$\Z)[^|]*", word.value):
             message = "the search before the pipe numbers each line, so this `^` can never hold"
             yield _finding(command, word, message, fatal=False)
+
+
+def _counted_twice(command: Command, probe: Probe) -> Iterator[Finding]:
+    doubled = command.tool == "grep" and re.match(r"\|\| *echo ['\"]?0\b", command.around.after)
+    for option in command.named("--count") if doubled else ():
+        message = "with no match, -c prints 0 and fails, so `echo 0` adds a second line"
+        yield _finding(command, option.spelled, message, fatal=False, severity="note")

@@ -13,7 +13,7 @@ lookaround only with `-P`, and under `-F` nothing is an operator.
 
 A query gets this finding when it finds nothing, but would as basic grep reads it. A command gets
 it from its grammar alone. A regex under `-F` is a warning, since people do search for the text of
-regexes.
+regexes. `[ \t]` and most lazy repeats are notes, unless the files show that they do harm.
 
 A bar is taken as text if it is at an edge, doubled or between spaces, or if the same file holds
 that very text elsewhere. Scripts often test for a record such as `name|state`. So where `-q` or
@@ -76,8 +76,9 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
                 others = (other.text for other in patterns(command) if other != pattern)
                 meant = None if any(re.search(r"[|+?(){\\]", text) for text in others) else meant
             finding = pattern.finding(probe, "DIALECT", found.message, found.token, meant)
-            if found.kind == "lazy":
-                yield finding._replace(severity="note")
+            if found.kind in ("lazy", "blank"):
+                differs = finding.effect and not finding.effect.same
+                yield finding._replace(severity="warning" if differs else "note")
             elif found.kind == "bar":
                 yield from own_text.weigh(finding, pattern, probe)
             else:
@@ -134,7 +135,7 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     """Whether the command shows that the odd reading is the one that is meant."""
     command = pattern.command
     # ugrep, which only agents run as `grep`, also knows escapes inside brackets.
-    if kind in ("escape", "lazy") or (kind == "set" and command.origin.kind == "agent"):
+    if kind in ("escape", "lazy") or (kind in ("set", "blank") and command.origin.kind == "agent"):
         return command.origin.other_grep and command.tool == "grep"
     if kind == "empty":
         return command.has(*ALLOWS_EMPTY)

@@ -62,9 +62,15 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             # A `^` that ends an alternative is a slip, not text.
             slip = found[0].kind == "anchor" and re.search(r"\w\^(?:\||$)", pattern.text)
             token = found[0].tokens[0]
-            yield pattern.finding(
+            finding = pattern.finding(
                 probe, "MISSING_F", found[0].message, token, None if slip else meant
             )
+            # In a document, `$USER|admin` may ask for the reader's name.
+            stands_in = re.search(r"(?:^|[|/])\$[A-Z_]+\b", pattern.text) and "|" in pattern.text
+            quiet_here = (
+                stands_in and found[0].kind == "anchor" and command.origin.kind == "document"
+            )
+            yield finding._replace(severity="note") if quiet_here else finding
         elif dots := signs.bare_dots(pattern.text, command.dialect):
             message, meant = "`.` matches any character", pattern.literally(dots)
             # Measuring a note that nobody will see would double the time of a scan.

@@ -1,8 +1,8 @@
 r"""The shell changes the pattern before the program sees it.
 
 Applies to commands. It finds backslashes that are lost or doubled, `"\$("`, backticks and unset
-variables in double quotes, a `$` that Make takes for itself, unquoted spaces, globs and braces,
-and a stray quote.
+variables in double quotes, set ones in single quotes, a `$` that Make takes for itself, unquoted
+spaces, globs and braces, and a stray quote.
 
     grep \bmain\b src/*.c          # bad: searches for bmainb
     grep '\bmain\b' src/*.c        # good
@@ -29,7 +29,7 @@ from codesearch_drift.pattern.rewrite import as_text, escape, replace
 from codesearch_drift.pattern.tokens import branches, tokenize
 from codesearch_drift.rules import own_text
 from codesearch_drift.rules.for_commands import Pattern, patterns, recorded, word_span
-from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, Word, quote
+from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, SINGLE, Word, quote
 from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
@@ -44,7 +44,10 @@ _SCRIPTS = (".sh", ".bash", ".zsh", ".md", ".yml", ".yaml")
 
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
     """One finding for each pattern at most, and one for an unquoted glob."""
-    checks = (_make, _lost, _anchor, _doubled, _backticks, _unset, _braces, _split, _stray_quote)
+    checks = (
+        *(_make, _lost, _anchor, _unexpanded, _doubled),
+        *(_backticks, _unset, _braces, _split, _stray_quote),
+    )
     for pattern in patterns(command):
         found = next((finding for check in checks for finding in check(pattern, probe)), None)
         if found:
@@ -103,6 +106,18 @@ def _anchor(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         message = "the shell turns `\\$` into `$`, the end of a line, so this can never match"
         meant = pattern.instead(as_text(pattern.text, dead, pattern.command.dialect))
         yield pattern.finding(probe, "QUOTING", message, dead[0], meant)
+
+
+def _unexpanded(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    """`'^job-$1$'`: a variable that the script has, in quotes that keep it from expanding."""
+    script = pattern.command.script.text
+    for sign in signs.dead_anchors(pattern.tokens) if "$" in pattern.text else ():
+        token = sign.tokens[0]
+        name = re.match(r"\$\{?(\w+)", pattern.text[token.start :])
+        if name and pattern.word.quoting[token.start] == SINGLE:
+            if name[1].isdigit() or re.search(rf"(?<![\w$]){name[1]}=|\bfor {name[1]} in", script):
+                message = f"single quotes keep `${name[1]}` from expanding, so this can never match"
+                yield pattern.finding(probe, "QUOTING", message, token, None)
 
 
 def _doubled(pattern: Pattern, probe: Probe) -> Iterator[Finding]:

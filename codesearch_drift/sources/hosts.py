@@ -50,7 +50,11 @@ _ON_MACOS = (
     r"|PlistBuddy|plutil|pmset|scutil|sw_vers|system_profiler|xcodebuild|xcrun)\b"
     r"|[.\"](?:dmg|pkg|plist)\b|/Applications/"
 )
-_HISTORY = r"(?i)(?:^|/)(?:change(?:log|s)|history|news|release[-_]?notes)\.\w+$"
+# Records of the past, in which nothing is meant to be run.
+_HISTORY = (
+    r"(?i)(?:^|/)(?:(?:change(?:log|s)|history|news|release[-_]?notes|transcript)\.\w+$"
+    r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/)"
+)
 _BARE_COMMAND = r"(?m)^[ \t]*((?:git )?(?:grep|rg) +-\w(?:.*[\\|]\n)*.*)"
 _MAX_NESTED_HOSTS = 2
 
@@ -68,7 +72,8 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     document = host.reader == "markdown"
     origin = Origin(source, "document" if document else "script", _folders(source.path, host, root))
     origin = origin._replace(other_grep=not document and _for_macos(source))
-    origin = origin._replace(quoted=document and bool(re.search(_HISTORY, source.path)))
+    from_root = os.path.relpath(os.path.realpath(source.path), root)
+    origin = origin._replace(quoted=document and bool(re.search(_HISTORY, from_root)))
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
         zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
@@ -85,8 +90,10 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
 
 
 def _for_macos(source: Source) -> bool:
-    named = re.search(r"(?i)mac_?os|osx|darwin", os.path.basename(source.path))
-    return bool(named or re.search(_ON_MACOS, source.text))
+    """Whether a script runs macOS programs, or names that system and no other."""
+    text = f"{os.path.basename(source.path)} {source.text}"
+    named = re.search(r"[Mm]ac ?(?:os|OS)|OS ?X", text) and not re.search("[Ll]inux|GNU", text)
+    return bool(named or re.search(_ON_MACOS, text))
 
 
 def _line_end(found: re.Match[str]) -> str:

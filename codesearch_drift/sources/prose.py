@@ -28,7 +28,7 @@ _REPLACED = r"(?i)\b(?:replace[sd]?|changed?|was)\W*\Z"
 _LEADS_IN = r"(?i)(?::|\b(?:run|use|try|with|via|execute))[\W\d]*\Z"
 _STANDS_FOR_MORE = r"\[(?:-|[A-Za-z]{4})[^\]]*\]?(?:\.\.\.)?|\.\.\.|[…←-⇿─-◿➔-➿⟵-⟿]+"
 # What a run gave, as in a log of work done.
-_RESULT = r"\s*(?:(?:==?|→|->)\W{0,3}(?:\d|no |only |empty)|returned|showed|found |gave )"
+_RESULT = r"\s*(?:=|(?:→|->)\W{0,3}(?:\d|(?i:no |only |empty))|returned|showed|found |gave )"
 _LOGGED_ROW = r"\|\W{0,3}(?:PASS|FAIL)(?:ED)?\W{0,3}\|"
 _LONG_PARAGRAPH = 200
 _NEARBY = 500

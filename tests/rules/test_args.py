@@ -54,3 +54,29 @@ def test_a_folder_that_only_the_tree_shows_is_a_warning(project):
 )
 def test_quiet(project, command):
     project.assert_quiet(command)
+
+
+@pytest.mark.parametrize(
+    ("command", "fixed"),
+    [
+        ("ls | xargs rg -L login", None),
+        ("rg x --type ts --type tsx src", "rg x --type ts src"),
+        ("rg x -t tsx -t ts", "rg x -t ts"),
+    ],
+)
+def test_habits_from_other_programs(project, command, fixed):
+    project.assert_fault(command, "ARGS", fixed)
+
+
+def test_following_links_on_a_walk_is_fine(project):
+    project.assert_quiet("rg -L login")
+
+
+def test_a_second_zero_is_a_note(project):
+    project.write({"f": "x\n"})
+    assert project.findings("n=$(grep -c x f || echo 0)", strict=True)[0] == [("ARGS", "note")]
+    assert project.findings("n=$(rg -c x f || echo 0)", strict=True)[0] == []
+
+
+def test_a_search_that_waits_for_input_has_no_failure_to_swallow(project):
+    assert project.findings("grep --include='*.py' x | wc -l")[0] == [("ARGS", "error")]

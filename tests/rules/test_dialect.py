@@ -33,7 +33,8 @@ def test_quiet_queries(project, query):
         (r"grep -E 'line \d+' f", "grep -E 'line [0-9]+' f"),
         (r"grep '\d+' f", "grep -E '[0-9]+' f"),
         (r"grep '^\t' f", r"grep -P '^\t' f"),
-        (r"grep '^[ \t]*x' f", "grep '^[[:blank:]]*x' f"),
+        (r"grep '^[^ \t]*x' f", "grep '^[^[:blank:]]*x' f"),
+        ("grep '<name>|<other>' f", "grep -E '<name>|<other>' f"),
         (r"grep -E '[\w-]+' f", "grep -E '[[:alnum:]_-]+' f"),
         (r"grep 'a\nb' f", None),
         (r"grep 'gh\s\+(pr|api)' f", None),
@@ -91,6 +92,18 @@ def test_quiet_commands(project, command):
 def test_a_case_label_does_not_make_a_bar_text(project):
     script = "case $1 in\n  start|stop) grep 'start|stop' f;;\n  start|stop|x) ;;\nesac"
     assert project.findings(script)[0] == [("DIALECT", "error")]
+
+
+def test_a_script_for_macos_alone_may_use_its_escapes(project):
+    project.assert_quiet("# For macOS\ngrep -E '\\d+' f")
+    assert project.findings("# For macOS and Linux\ngrep -E '\\d+' f")[0] == [("DIALECT", "error")]
+
+
+def test_a_space_or_tab_rests_on_the_tree(project):
+    command = r"grep '^[ \t]*x' f"
+    project.write({"f": "  x\n"}).assert_quiet(command)
+    project.write({"f": "\tx\n"})
+    project.assert_fault(command, "DIALECT", "grep '^[[:blank:]]*x' f", "warning")
 
 
 def test_a_regex_under_f_rests_on_the_tree(project):

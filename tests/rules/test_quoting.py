@@ -60,3 +60,13 @@ def test_make_takes_a_single_dollar(project):
 )
 def test_quiet(project, command):
     project.write({"f": "name=1\n"}).assert_quiet(command)
+
+
+@pytest.mark.parametrize("command", ["grep -E '^job-$1$' f", "id=$2; grep -E 'job-$id' f"])
+def test_a_variable_in_single_quotes_is_not_escaped(project, command):
+    assert project.findings(command) == ([("QUOTING", "error")], None)
+
+
+def test_a_fix_beside_a_variable_does_not_let_another_expand(project):
+    _, fix = project.findings(r'grep -E "$HOME/|/home/\$USER/" f')
+    assert fix == r'grep -E "$HOME/|/home/\\\$USER/" f'

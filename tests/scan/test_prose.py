@@ -37,6 +37,7 @@ def test_a_command_to_run(project, text):
         "The unquoted form and `CMD` differ.",
         "Nothing is left (`CMD`).",
         "Checked: `CMD` = 4",
+        "Run `grep -E '$USER|admin' f`.",
         "| 7 | PASS | `CMD` |\n|---|---|---|",
         "A long story. " * 30 + "Then `CMD` came up.",
         "**Before:**\n\n```sh\nCMD\n```",
@@ -47,8 +48,9 @@ def test_a_command_that_is_talked_about(project, text):
     assert severities(project, text) == ["note"]
 
 
-def test_a_changelog_only_tells_of_commands(project):
-    assert severities(project, "- `CMD`", "CHANGELOG.md") == ["note"]
+@pytest.mark.parametrize("name", ["CHANGELOG.md", "runs/1/transcript.md", "sessions/one.md"])
+def test_a_record_only_tells_of_commands(project, name):
+    assert severities(project, "- `CMD`", name) == ["note"]
 
 
 @pytest.mark.parametrize(
