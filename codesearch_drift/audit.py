@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from codesearch_drift import check
@@ -39,9 +40,11 @@ def default_files(root: str, settings: Settings) -> Sequence[str]:
 
 def _warm_up(listed: threading.Event) -> None:
     """Import what comes later while ripgrep lists the tree: a fifth of a small audit's time."""
-    check.load_rules()
-    if not listed.wait(_SLOW_LISTING_SECONDS):
-        import_module("codesearch_drift.engine.sieve")
+    # The audit's own import of the same module reports any failure.
+    with suppress(ImportError, OSError):
+        check.load_rules()
+        if not listed.wait(_SLOW_LISTING_SECONDS):
+            import_module("codesearch_drift.engine.sieve")
 
 
 def audit(

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 CHUNK_BYTES = 2 << 20
-# A binary file is usually known by then.
+# The first read is short, as a binary file nearly always has a NUL near its start.
 _FIRST_BYTES = 1 << 16
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LF = ord("\n")
@@ -51,6 +51,7 @@ def read(root: str, files: Iterable[tuple[int, bytes]], left: Leftovers) -> Iter
             if end == filled:
                 break
             utf_16 = False
+            # No BOM starts with a lower byte than that of UTF-8.
             if fresh and buffer[filled] >= codecs.BOM_UTF8[0]:
                 utf_16 = buffer.startswith(_UTF_16, filled, end)
                 first = buffer[filled:end].removeprefix(codecs.BOM_UTF8)

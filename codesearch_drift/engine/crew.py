@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from codesearch_drift import process
@@ -43,20 +44,19 @@ def read(
         process.heed_stop()
         progress.done = before + number
 
-    tickets, entrance = os.pipe()
-    try:
+    with ExitStack() as stack:
+        tickets, entrance = os.pipe()
+        stack.callback(os.close, tickets)
         with open(entrance, "wb") as pipe:
             pipe.writelines(n.to_bytes(TICKET_BYTES) for n in range(runs))
         order = Order(tree.root, files, [tree.files[file] for file in files], wishes, tickets, run)
         count = min(size // SHARE_BYTES, cores(), _MAX_PROCESSES)
-        others = [_elsewhere(order) for _ in range(1, count)]
+        others = [stack.enter_context(closing(_elsewhere(order))) for _ in range(1, count)]
         parallel_map(take, [*others, reader.read(order, on_ticket)])
-        progress.done = before + runs
-    finally:
-        os.close(tickets)
+    progress.done = before + runs
 
 
-def _elsewhere(order: Order) -> Iterator[Part | Leftovers]:
+def _elsewhere(order: Order) -> Generator[Part | Leftovers, None, None]:
     """As `reader.read`. Any failure is an OSError, since ripgrep may still manage the search."""
     # The process must find the same modules as this one, and none in the working directory.
     argv = [sys.executable, "-P", "-S", "-c", _PROGRAM]

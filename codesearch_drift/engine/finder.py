@@ -12,8 +12,9 @@ import numpy as np
 from codesearch_drift.engine.lines import Lines, where
 from codesearch_drift.engine.tables import Numbers
 
-# Only a very long line makes a chunk larger than this.
-WINDOW_BYTES = 2 << 20
+# Every occurrence in a window is held at once, and there may be several for each byte.
+WINDOW_BYTES = 1 << 19
+_CROWDED = 50_000
 # Between these counts Hyperscan picks an engine that takes half as long again as the one for many.
 _FEW, _MANY = 8, 70
 
@@ -29,6 +30,7 @@ class Needle(NamedTuple):
     order: tuple[int, ...] = ()
 
 
+# They make up that count. No UTF-8 text holds them, and their places are dropped.
 _FILLERS = [
     Needle(bytes([*range(0xF5, 0xFB), 0xC0 + n // 16, 0xE0 + n % 16])) for n in range(_MANY)
 ]
@@ -40,6 +42,11 @@ class Places(NamedTuple):
     needles: Numbers
     lines: Numbers
     offsets: Numbers
+
+    def distinct(self) -> Places:
+        """One place for each needle on each line."""
+        _, firsts = np.unique(self.lines << 32 | self.needles, return_index=True)
+        return Places(*(column[firsts] for column in self))
 
 
 class Finder:
@@ -63,17 +70,13 @@ class Finder:
 
     def find(self, lines: Lines) -> Places:
         """Every needle on every line, at least once."""
-        text = lines.text
-        if len(text) <= WINDOW_BYTES:
-            needles, offsets = self._scan(text)
-            return Places(needles, lines.numbers(offsets), offsets)
         found = []
-        for start in range(0, len(text), WINDOW_BYTES):
-            needles, offsets = self._scan(text[start : start + WINDOW_BYTES + self._longest])
-            places = np.stack([needles, lines.numbers(offsets + start), offsets + start])
-            _, firsts = np.unique(places[1] * self._count + needles, return_index=True)
-            found.append(places[:, firsts])
-        return Places(*np.hstack(found))
+        for start in range(0, len(lines.text) or 1, WINDOW_BYTES):
+            needles, offsets = self._scan(lines.text[start : start + WINDOW_BYTES + self._longest])
+            offsets += start
+            places = Places(needles, lines.numbers(offsets), offsets)
+            found.append(places.distinct() if len(offsets) > _CROWDED else places)
+        return Places(*map(np.concatenate, zip(*found, strict=True)))
 
     def _scan(self, text: memoryview) -> tuple[Numbers, Numbers]:
         numbers: list[int] = []

@@ -6,6 +6,7 @@ import os
 import time
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from zlib import crc32
 
 from codesearch_drift.engine.tree import Tree
@@ -13,6 +14,10 @@ from codesearch_drift.engine.tree import Tree
 # On a coarse clock a second write may leave the times as they are.
 SETTLE_SECONDS = 2.0
 UNSETTLED = 0
+# File times lag the clock by up to a tick.
+_TICK_NS = 10_000_000
+_SLASH = ord("/")
+_IGNORE_FILES = (b".gitignore", b".ignore", b".rgignore")
 
 
 def stamps(tree: Tree, files: Sequence[int]) -> array[int]:
@@ -37,3 +42,18 @@ def stamps(tree: Tree, files: Sequence[int]) -> array[int]:
     finally:
         os.close(root)
     return found
+
+
+def same_layout(tree: Tree) -> bool:
+    """Whether no folder or ignore file has changed since the listing, so a walk saw every file."""
+    folders = {path[: path.rindex(b"/") + 1] for path in tree.files}
+    folders |= {
+        path[: at + 1] for path in folders for at, byte in enumerate(path) if byte == _SLASH
+    }
+    root, since = os.fsencode(tree.root) + b"/", tree.listed_at - _TICK_NS
+    for folder in folders:
+        for name in (b".", *_IGNORE_FILES):
+            with suppress(OSError):
+                if os.stat(root + folder + name).st_ctime_ns >= since:
+                    return False
+    return True

@@ -59,7 +59,9 @@ def count(
                 yield job, table
             if changed or lost:
                 saved.write(new_name, now.tobytes())
-                saved.commit()
+                # A file that a walk did not meet would be stored as having no match.
+                walked = tree.worth_a_walk(files if lost else changed)
+                saved.end(keep=not walked or identity.same_layout(tree))
 
 
 def _digest(data: bytes) -> bytes:

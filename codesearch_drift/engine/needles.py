@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from codesearch_drift.pattern.rewrite import escape
 MAX_CHARACTERS = 250
 # Comparing arrays is quicker for a needle that occurs once in this many bytes.
 COMMON_EVERY = 1000
+_RUN = re.compile(r"(..?)\1+.?")
 
 
 class Needles(NamedTuple):
@@ -75,7 +77,8 @@ def choose(job: Job, sample: Sample) -> Task | None:
 
 
 def _needles(texts: Iterable[str], fold: bool, *, exact: bool) -> Needles:
-    short = frozenset(text[:MAX_CHARACTERS] for text in texts)
+    # A run such as `-----` is found at every byte of a longer one, so all runs share one needle.
+    short = frozenset(text[: 4 if _RUN.fullmatch(text) else MAX_CHARACTERS] for text in texts)
     if fold:
         short = frozenset(map(case.spellable, short))
     return Needles(short, fold, exact and short == frozenset(texts))

@@ -54,11 +54,12 @@ class Sorter:
                 marks = (needle in wish.regex) * REGEX + (needle in wish.literal) * LITERAL
                 users.setdefault(needle, []).append((task, marks))
         self._finder = Finder(list(users))
+        # A key is `task << 34 | line << 2 | marks`. These lack only the line.
         self._users = np.array([t << 34 | m for each in users.values() for t, m in each], np.int64)
         self._fans = np.array([len(each) for each in users.values()], np.int64)
         self._firsts = np.cumsum(self._fans) - self._fans
         self._exact = np.array([wish.exact for wish in wishes])
-        self._unsized = np.full(len(wishes), SIZED_LINES)
+        self._lines_to_size = np.full(len(wishes), SIZED_LINES)
         self._rows: list[Table] = []
         self._candidates: defaultdict[int, list[Part]] = defaultdict(list)
         self._held = 0
@@ -73,7 +74,9 @@ class Sorter:
 
     def _portions(self, places: Places) -> Iterator[Places]:
         """Bounds the memory where many tasks share a common needle."""
-        count = -(-int(self._fans.take(places.needles).sum()) // MAX_PAIRS)
+        if (pairs := self._fans.take(places.needles).sum()) > MAX_PAIRS:
+            pairs = self._fans.take((places := places.distinct()).needles).sum()
+        count = -(-int(pairs) // MAX_PAIRS)
         for portion in range(count):
             chosen = places.lines % count == portion if count > 1 else slice(None)
             if len((some := Places(*(column[chosen] for column in places))).lines):
@@ -90,7 +93,7 @@ class Sorter:
         keys.sort()
         again = np.flatnonzero((keys[1:] ^ keys[:-1]) < 4)
         if len(again):
-            # Marks rise within a pair, so its last key lacks at most the lowest mark.
+            # The last key of each pair gets the marks of the others, which then go.
             np.bitwise_or.at(keys, np.searchsorted(keys, keys[again] | 3, "right") - 1, keys[again])
             keys = np.delete(keys, again)
         return keys >> 34, keys >> 2 & 0xFFFFFFFF, keys & 3
@@ -101,8 +104,8 @@ class Sorter:
         offsets = np.empty(lines.count, np.int64)
         offsets[places.lines] = places.offsets
 
-        needed = np.flatnonzero((~self._exact | (self._unsized > 0)).take(tasks))
-        self._unsized -= np.bincount(tasks[needed], minlength=len(self._exact))
+        needed = np.flatnonzero((~self._exact | (self._lines_to_size > 0)).take(tasks))
+        self._lines_to_size -= np.bincount(tasks[needed], minlength=len(self._exact))
         starts, ends = lines.bounds(offsets[numbers[needed]])
         sizes = np.full(len(tasks), UNSIZED)
         sizes[needed] = ends - starts

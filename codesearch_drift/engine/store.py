@@ -79,16 +79,16 @@ class Store:
         return data if isinstance(data, bytes) and crc == _checksum(key, data) else None
 
     def write(self, key: bytes, data: bytes) -> None:
-        """Keep a blob, as of the next commit."""
+        """Keep a blob, if the transaction is kept."""
         if len(data) < self._room:
             self._room -= len(data)
             row = (key, time.time(), _checksum(key, data), data)
             self._change("REPLACE INTO blobs VALUES (?, ?, ?, ?)", *row)
 
-    def commit(self) -> None:
-        """Drop the oldest blobs past the size limit, and end the transaction."""
+    def end(self, *, keep: bool) -> None:
+        """End the transaction, and drop the oldest blobs past the size limit."""
         self._change(_PRUNE, MAX_BYTES)
-        self._change("COMMIT")
+        self._change("COMMIT" if keep else "ROLLBACK")
 
     def _change(self, statement: str, *values: object) -> None:
         if self._database and self._room:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -35,6 +36,7 @@ class Tree:
         if not (os.path.isdir(root) or os.path.isfile(root)):
             cause = "not a file or folder" if os.path.exists(root) else "no such file or folder"
             raise CheckError(f"{root}: {cause}")
+        self.listed_at = time.time_ns()
         self.single = os.path.isfile(root)
         self.root = (os.path.dirname(root) or ".") if self.single else root
         self.options = process.Options(cwd=self.root)

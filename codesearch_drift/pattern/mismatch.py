@@ -167,11 +167,7 @@ def _needs_more(
         return Mismatch("escape" if delimited else "lazy", lazy[0], message, meant)
     if escapes:
         token = escapes[0]
-        why = (
-            "grep reads one line at a time"
-            if token.text == r"\n"
-            else "plain grep has no such escape"
-        )
+        why = "a line break needs -Pz" if token.text == r"\n" else "plain grep has no such escape"
         message = f"`{token.text}` searches for the letter {token.text[1]}; {why}"
         return Mismatch("escape", token, message, meant)
     letter = re.findall(_ESCAPE_IN_SET, sets[0].text)[0]

@@ -253,7 +253,9 @@ def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
 def _numbered_input(command: Command, probe: Probe) -> Iterator[Finding]:
     """After `grep -n`, a line starts with a number or a path, so `^#` can never hold."""
     before = re.sub(r"'[^']*'|\"[^\"]*\"", "''", command.around.before)
-    numbered = re.search(r"\b(?:grep|rg)(?: +-\w+)*? +-[A-Za-z]*n[A-Za-z]* [^|;&()]*\|\Z", before)
+    numbering = r"\b(?:grep|rg)(?: +-\w+)*? +-[A-Za-z]*n[A-Za-z]* [^|;&()]*\|"
+    whole_lines = r"(?: *grep(?: +-[vEFiwe]+)* +'' *\|)*"
+    numbered = re.search(rf"{numbering}{whole_lines}\Z", before)
     if numbered and len(command.patterns) == 1 and command.dialect != "fixed" and not command.paths:
         word = command.patterns[0]
         if re.fullmatch(r"\^(?:(?: |\\s|\[\[:space:\]\])\*)?(?:\\?[+#<]|//|\$\Z)[^|]*", word.value):

@@ -13,7 +13,7 @@ from codesearch_drift.pattern.intent import deliberate
 from codesearch_drift.pattern.rewrite import as_text
 from codesearch_drift.pattern.tokens import Token, Tokens, tokenize
 from codesearch_drift.shell.words import Word
-from codesearch_drift.text import Span
+from codesearch_drift.text import UNKNOWN, Span
 from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command, Reading
 
@@ -71,7 +71,11 @@ class Pattern(NamedTuple):
         found = Finding(rule, message, severity)
         if token is not None:
             found = found._replace(span=self.span(token.start, token.end), label=token.meaning)
-        if meant is None or (self.command.known and probe.rejection(meant)):
+        if meant is None:
+            return found
+        # A value that is out of sight is taken for a plain word.
+        filled = tuple(text.replace(UNKNOWN, "x") for text in meant.patterns)
+        if probe.rejection(meant._replace(patterns=filled)):
             return found
         effect = probe.effect(meant)
         fix = correct.to_reading(self.command, meant, safe=bool(effect and effect.same))
@@ -100,15 +104,15 @@ def sure_signs(pattern: Pattern) -> list[signs.Sign]:
         "call": command.has("--replace"),
         "anchor": command.has("--multiline", "--null-data") or "\n" in pattern.text,
         # In a document, `[name]` stands for a name.
-        "word": command.origin.kind == "document" and not _has_log_level(pattern),
+        "word": command.origin.kind == "document" and not _has_known_label(pattern),
     }
     found = signs.plainly_text(pattern.text, command.dialect)
     return [sign for sign in found if not idioms.get(sign.kind)]
 
 
-def _has_log_level(pattern: Pattern) -> bool:
-    levels = ("[error]", "[warn]", "[warning]", "[info]", "[debug]", "[fatal]", "[todo]")
-    return any(level in pattern.text.lower() for level in levels)
+def _has_known_label(pattern: Pattern) -> bool:
+    labels = ("[error]", "[warn]", "[warning]", "[info]", "[debug]", "[fatal]", "[todo]", "[x]")
+    return any(label in pattern.text.lower() for label in labels)
 
 
 def recorded(command: Command, kind: str) -> bool:

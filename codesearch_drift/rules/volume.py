@@ -8,7 +8,7 @@ bytes, and no `expect:` accounts for the count. One minified line can be enough.
     -F SKU- expect:5000            # good: the flood is meant
 
 For a command it is a warning, given when nothing bounds the output (a pipe, `-l`, `-c`, `-m`)
-and it passes those limits or, in a script or document, holds a line of over 10,000 bytes.
+and it passes those limits or, in a script, holds a line of over 10,000 bytes.
 
 There is no fix: only the author knows how to narrow the search.
 """
@@ -74,6 +74,6 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         bound = "limit its results" if command.origin.native else "use -l, -c or `| head`"
         advice = f"narrow it with a path, a glob or a longer pattern, or {bound}"
         yield Finding("VOLUME", f"{excess}; {advice}", "warning")
-    elif sizes.get(longest, 0) > _LONG_LINE and command.origin.kind != "agent":
+    elif sizes.get(longest, 0) > _LONG_LINE and command.origin.kind == "script":
         message = f"prints a line of {sizes[longest]:,} bytes from {os.fsdecode(longest[0])}"
         yield Finding("VOLUME", f"{message}; leave that file out", "warning")

@@ -75,6 +75,8 @@ def is_synopsis(text: str, words: Sequence[Word]) -> bool:
     start = words[0].start
     if re.search(r"\w\(\Z", text[max(start - 2, 0) : start]):
         return True
+    if re.search(r" [-=]+> ", re.sub(r"'[^']*'|\"[^\"]*\"", "", text[start : words[-1].end + 2])):
+        return True
     bare = [word.value if set(word.quoting) == {BARE} else "" for word in words]
     # `grep a / b` is short for two searches, and `a|b|...` for a longer one.
     joined = any(word in ("+", "/") and after[:1] != "-" for word, after in pairwise(bare))

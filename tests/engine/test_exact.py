@@ -224,3 +224,9 @@ def test_whole_words_on_a_line_that_starts_with_a_stray_byte(project, before):
     project.write({"f": before + b"\x80k\n"})
     [(evidence, _, _)] = answers(project.folder, ["-w -E k|-"], SIEVED)
     assert evidence.lines == plain_count(project.folder, "-w", "-e", "k|-")
+
+
+def test_runs_of_one_character(project):
+    project.write({"f": "".join("0" * length + "\n" for length in range(1, 10))})
+    found = answers(project.folder, ["0" * length for length in range(1, 11)], SIEVED + READ)
+    assert [evidence.lines for evidence, _, _ in found] == list(range(9, -1, -1))

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from codesearch_drift.engine import identity, measure, sieve, store
+from tests.engine.test_exact import SIEVED, WALKED
 from tests.helpers import PROGRAM, heed_interrupts
 
 QUERIES = ("a.b", "secret_word")
@@ -162,3 +163,26 @@ def test_an_interrupt_leaves_no_file_and_no_process(project, tmp_path, number):
     assert list(scratch.iterdir()) == []
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid.read_text()), 0)
+
+
+@pytest.mark.parametrize("how", ["moved", "ignored"])
+def test_a_file_that_a_walk_missed_is_not_stored_as_clean(project, monkeypatch, how):
+    for change in [*SIEVED, *WALKED, (identity, "SETTLE_SECONDS", 0)]:
+        monkeypatch.setattr(*change)
+    project.write({"sub/f": "secret\n", "g": "", ".ignore": ""})
+    time.sleep(0.03)
+    real, folder = sieve.count, project.folder
+
+    def count_while_hidden(*arguments):
+        monkeypatch.setattr(sieve, "count", real)
+        if how == "moved":
+            (folder / "sub").rename(folder / ".away")
+        project.write({".ignore": "sub"} if how == "ignored" else {})
+        yield from real(*arguments)
+        if how == "moved":
+            (folder / ".away").rename(folder / "sub")
+        project.write({".ignore": ""} if how == "ignored" else {})
+
+    monkeypatch.setattr(sieve, "count", count_while_hidden)
+    assert project.audit("secret", cache=True)[0].counts.regex_lines == 0
+    assert project.audit("secret", cache=True)[0].counts.regex_lines == 1

@@ -80,3 +80,9 @@ def test_a_second_zero_is_a_note(project):
 
 def test_a_search_that_waits_for_input_has_no_failure_to_swallow(project):
     assert project.findings("grep --include='*.py' x | wc -l")[0] == [("ARGS", "error")]
+
+
+def test_numbers_survive_a_filter_but_not_a_cut(project):
+    found, _ = project.findings("ls | grep -n a | grep -v 'b' | grep -v '^#'")
+    assert found == [("ARGS", "error")]
+    project.assert_quiet("ls | grep -n a | grep -o 'b.*' | grep -v '^#'")

@@ -119,3 +119,7 @@ def test_a_bar_in_a_markdown_table_is_a_note(project, command):
     table = f"| a |\n|---|\n| `{command}` |"
     assert project.findings(table, "a.md", strict=True)[0] == [("DIALECT", "note")]
     project.assert_quiet(table, "a.md")
+
+
+def test_no_fix_is_offered_that_the_program_would_reject(project):
+    assert project.findings(r"""ls | grep -E '\d+*\t'"$name" """) == ([("DIALECT", "error")], None)

@@ -78,3 +78,8 @@ def test_quiet_commands(project, command):
 def test_a_harmless_dot_is_a_note(project):
     project.write({"f": "a.b\n"}).assert_quiet("grep a.b f")
     assert project.findings("grep a.b f", strict=True) == ([("MISSING_F", "note")], "grep -F a.b f")
+
+
+def test_a_ticked_box(project):
+    project.assert_fault("ls | grep -c '[x] done'", "MISSING_F", "grep -cF '[x] done'")
+    project.assert_quiet("pgrep -a . | grep '[x]org'")

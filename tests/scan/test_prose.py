@@ -61,6 +61,7 @@ def test_a_record_only_tells_of_commands(project, name):
         "Allow `Bash(rg *)`.",
         "```\nrg --line-number  ──▶  fzf --filter x\n```",
         "Run `grep -c '^+' / '^-'`.",
+        "```\ngrep -P PATTERN -> grep -E PATTERN\n```",
         "Run `rg -n 'north|south|...' src`.",
         "Run `rg TODO --type {language}`.",
         "Run `grep -E '[[:<:]]word' f`.",
