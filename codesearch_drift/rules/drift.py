@@ -75,6 +75,8 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
                 or (effect.meant and "/*" in pattern.text)
             ):
                 yield found
+        elif not effect.meant and _spans_a_range(pattern, probe):
+            continue
         elif _surely_text(pattern, dots) or (effect.meant and _no_wildcard(pattern, dots, probe)):
             yield found
 
@@ -84,6 +86,16 @@ def _surely_text(pattern: Pattern, dots: Tokens) -> bool:
     from_variable = any(pattern.word.quoting[dot.start] in VARIABLE + BARE_VARIABLE for dot in dots)
     plain = from_variable and intent(pattern.text, pattern.command.dialect) == "text"
     return plain or bool(re.search(r"\d\.\d", pattern.text))
+
+
+def _spans_a_range(pattern: Pattern, probe: Probe) -> bool:
+    """`2.4 lines`, where the dot saves typing the en dash of a range."""
+    number = re.search(r"(?<![\d.])(\d+)\.(\d+)(?![\d.])", pattern.text)
+    found = probe.found(pattern.command.reading)
+    if number is None or found is None:
+        return False
+    ranges = [f"{number[1]}{dash}{number[2]}".encode() for dash in "–—"]
+    return any(each in line for line in found.lines.values() for each in ranges)
 
 
 def _no_wildcard(pattern: Pattern, dots: Tokens, probe: Probe) -> bool:

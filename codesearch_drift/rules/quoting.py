@@ -246,6 +246,8 @@ def _stray_quote(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         found.effect
         and found.effect.missed
         and (command.origin.kind == "agent" or not command.around.swallowed_by)
+        # A writer who escapes the quote means it.
+        and (command.origin.kind != "document" or _raw(pattern, len(text) - 1) == mark)
     ):
         yield found._replace(severity="warning")
 

@@ -26,6 +26,7 @@ from codesearch_drift.tools import options
 from codesearch_drift.tools.command import Command
 
 _LONG_LINE = 10_000
+_STAND_INS = ("pattern", "query", "keyword", "term", "text", "search", "foo")
 
 
 def check_query(query: Query, evidence: Evidence, settings: Settings) -> Iterator[Finding]:
@@ -56,6 +57,8 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
     if command.origin.kind == "document" and all(
         path.value in (".", "./") or path.value[:1] == ":" for path in command.paths
     ):
+        return
+    if command.origin.kind == "document" and command.pattern.lower() in _STAND_INS:
         return
     if not (found := probe.found(command.reading)) or not found.lines:
         return

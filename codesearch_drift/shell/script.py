@@ -105,7 +105,9 @@ class _Finder:
             if n.type == "command_substitution" and self.text[n.end_byte - 1 : n.end_byte] == "`"
         ]
         if ticks and not ticks[-1].has_error:
-            yield from self.in_backticks(ticks[-1], offset)
+            outer = nodes[nodes.index(ticks[-1]) + 1 :][:1]
+            quoted = any(node.type == "string" for node in outer)
+            yield from self.in_backticks(ticks[-1], offset, quoted=quoted)
             return
         holder = next((n for n in nodes if n.type in ("command", "heredoc_body", "ERROR")), None)
         kinds = [node.type for node in nodes[: nodes.index(holder) if holder else None]]
@@ -176,11 +178,14 @@ class _Finder:
             within = around._replace(shell=inner.name, fed=False, open_input=True)
             yield from calls(script, within, layers=self.layers + 1)
 
-    def in_backticks(self, node: Node, offset: int) -> Iterator[Call | Skipped]:
+    def in_backticks(self, node: Node, offset: int, *, quoted: bool) -> Iterator[Call | Skipped]:
         start = self.text.index("`", node.start_byte) + 1
         if self.first_time("backticks", start):
-            script = self.script.slice(start, node.end_byte - 1).sub(r"\\([$`\\])", lambda m: m[1])
-            script = script.inside(partial(re.sub, r"`|\\(?=[$`\\]|\Z)", r"\\\g<0>"))
+            # Within double quotes, the shell also takes the backslash from `\"`.
+            mark = '"' * quoted
+            script = self.script.slice(start, node.end_byte - 1)
+            script = script.sub(rf"\\([$`\\{mark}])", lambda found: found[1])
+            script = script.inside(partial(re.sub, rf"[`{mark}]|\\(?=[$`\\{mark}]|\Z)", r"\\\g<0>"))
             within = self.outer._replace(output="captured", folder=self.state.folder(offset))
             lookup = partial(self.state.value, start)
             yield from calls(script, within, lookup=lookup, layers=self.layers + 1)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
-from codesearch_drift.sources import commands
+from codesearch_drift.sources import commands, prose
 from codesearch_drift.sources.snippet import Snippet
 from codesearch_drift.text import BOM, Source
 from codesearch_drift.tools.command import Command, Origin
@@ -50,11 +50,6 @@ _ON_MACOS = (
     r"|PlistBuddy|plutil|pmset|scutil|sw_vers|system_profiler|xcodebuild|xcrun)\b"
     r"|[.\"](?:dmg|pkg|plist)\b|/Applications/"
 )
-# Records of the past, in which nothing is meant to be run.
-_HISTORY = (
-    r"(?i)(?:^|/)(?:(?:change(?:log|s)|history|news|release[-_]?notes|transcript)\.\w+$"
-    r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/)"
-)
 _BARE_COMMAND = r"(?m)^[ \t]*((?:git )?(?:grep|rg) +-\w(?:.*[\\|]\n)*.*)"
 _MAX_NESTED_HOSTS = 2
 
@@ -73,7 +68,7 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     origin = Origin(source, "document" if document else "script", _folders(source.path, host, root))
     origin = origin._replace(other_grep=not document and _for_macos(source))
     from_root = os.path.relpath(os.path.realpath(source.path), root)
-    origin = origin._replace(quoted=document and bool(re.search(_HISTORY, from_root)))
+    origin = origin._replace(quoted=document and prose.is_history(from_root))
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
         zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
@@ -86,7 +81,8 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
         if isinstance(snippet, Skipped):
             yield snippet
         else:
-            yield from commands.in_snippet(snippet, origin)
+            quoted = snippet.quoted or (snippet.inline and prose.is_work_record(from_root))
+            yield from commands.in_snippet(snippet._replace(quoted=quoted), origin)
 
 
 def _for_macos(source: Source) -> bool:

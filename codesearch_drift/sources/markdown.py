@@ -110,4 +110,4 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
                 before, after = re.split(_CELL_END, before)[-1], re.split(_CELL_END, after)[0]
             kind: Literal["pasted", "shell"] = "pasted" if pasted else "shell"
             quoted = logged or prose.discussed(before, after)
-            yield Snippet(code, kind=kind, in_table=in_table, quoted=quoted)
+            yield Snippet(code, kind=kind, in_table=in_table, inline=True, quoted=quoted)

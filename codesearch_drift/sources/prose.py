@@ -30,8 +30,30 @@ _STANDS_FOR_MORE = r"\[(?:-|[A-Za-z]{4})[^\]]*\]?(?:\.\.\.)?|\.\.\.|[…←-⇿�
 # What a run gave, as in a log of work done.
 _RESULT = r"\s*(?:=|(?:→|->)\W{0,3}(?:\d|(?i:no |only |empty))|returned|showed|found |gave )"
 _LOGGED_ROW = r"\|\W{0,3}(?:PASS|FAIL)(?:ED)?\W{0,3}\|"
+_HISTORY = (
+    r"(?i)(?:^|/)(?:(?:change(?:log|s)|history|news|release[-_]?notes|transcript)\.\w+$"
+    r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/)"
+)
+_WORK_RECORD = (
+    r"(?i)(?:^|/)\.?(?:todo|plans?|planning|specs?|tasks?|reports?|reviews|bugs|issues|research"
+    r"|analyses|increments|work-items|solutions|decisions|archived?)/|\d{4}-\d\d-\d\d"
+    r"|(?:^|[/_-])(?:log|plan|tasks|summary|report|progress|phases|brief|tracker)\.mdx?$"
+)
+_INSTRUCTIONS = (
+    r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions)/|(?:AGENTS|CLAUDE)\.md$"
+)
 _LONG_PARAGRAPH = 200
 _NEARBY = 500
+
+
+def is_history(path: str) -> bool:
+    """Whether a document only tells of the past, so that nothing in it is meant to be run."""
+    return bool(re.search(_HISTORY, path))
+
+
+def is_work_record(path: str) -> bool:
+    """Whether it is a plan, task or report. Their inline code is often shorthand or a quotation."""
+    return bool(re.search(_WORK_RECORD, path)) and not re.search(_INSTRUCTIONS, path)
 
 
 def warned_against(before: str) -> bool:

@@ -19,6 +19,7 @@ class Snippet(NamedTuple):
     in_table: bool = False
     in_make: bool = False
     flags: tuple[str, ...] = ()
+    inline: bool = False
     quoted: bool = False
 
 

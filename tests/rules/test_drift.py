@@ -45,3 +45,9 @@ def test_commands(project, command, text, fixed):
 )
 def test_quiet_commands(project, command, text):
     project.write({"f": text}).assert_quiet(command)
+
+
+def test_a_dot_that_stands_for_a_dash(project):
+    project.write({"f": "2–4 lines\n"}).assert_quiet("grep -c '2.4 lines' f")
+    project.write({"f": "204 lines\n"})
+    assert project.findings("grep -c '2.4 lines' f")[0] == [("DRIFT", "warning")]

@@ -70,3 +70,7 @@ def test_a_variable_in_single_quotes_is_not_escaped(project, command):
 def test_a_fix_beside_a_variable_does_not_let_another_expand(project):
     _, fix = project.findings(r'grep -E "$HOME/|/home/\$USER/" f')
     assert fix == r'grep -E "$HOME/|/home/\\\$USER/" f'
+
+
+def test_an_escaped_quote_is_not_stray(project):
+    project.write({"f": "paths\n"}).assert_quiet(r'`grep -n "path\"" f`', "a.md")

@@ -72,6 +72,22 @@ def test_what_is_not_checked(project, text):
     assert (report.results, len(report.not_checked)) == ([], 1)
 
 
+@pytest.mark.parametrize("name", ["docs/plans/login.md", "2026-01-05-notes.md", "a/proof-log.md"])
+def test_in_a_record_of_work_only_blocks_are_for_running(project, name):
+    assert severities(project, "Run `CMD`.\n\n```sh\nCMD\n```", name) == ["note", "error"]
+
+
+@pytest.mark.parametrize("name", [".claude/commands/plan.md", "specs/AGENTS.md"])
+def test_instructions_are_no_record_of_work(project, name):
+    assert severities(project, "Run `CMD`.", name) == ["error"]
+
+
+def test_a_stand_in_for_a_pattern_floods_nothing(project):
+    project.write({"src/f": "pattern\n" * 5001 + "other\n" * 5001})
+    assert severities(project, "Run `rg pattern src`.") == []
+    assert severities(project, "Run `rg other src`.") == ["warning"]
+
+
 def test_a_table_row_that_is_right_in_the_source(project):
     table = "| a |\n|---|\n| `grep -E '^\\| name \\|' f` |"
     assert set(severities(project, table)) == {"note"}

@@ -125,3 +125,12 @@ def test_backticks_still_halve_backslashes_in_a_script_that_does_not_parse(proje
         "if [ a ];then",
     ]
     project.assert_quiet("\n".join(lines))
+
+
+@pytest.mark.parametrize("quotes", ['"', ""])
+def test_backticks_unescape_quotes_as_bash_does(project, quotes):
+    line = rf"a={quotes}`PROGRAM \"x.\\.y\"`{quotes}"
+    script = line.replace("PROGRAM", "printf %s") + '; printf %s "$a"'
+    given = subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout
+    [result] = project.scan({"a.sh": line.replace("PROGRAM", "grep")}).results
+    assert result.pattern == given
