@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from codesearch_drift import check
@@ -22,6 +23,8 @@ from codesearch_drift.text import counted
 DEFAULT_FILE = "queries.txt"
 # A tree that takes this long to list will go through the sieve.
 _SLOW_LISTING_SECONDS = 0.015
+# By then a small audit is waiting for its first search.
+_FIRST_SEARCH_SECONDS = 0.002
 _WITH_EXAMPLES = ("SYNTAX", "INVERT", "DRIFT", "MISSING_F")
 
 
@@ -38,13 +41,17 @@ def default_files(root: str, settings: Settings) -> Sequence[str]:
     )
 
 
-def _warm_up(listed: threading.Event) -> None:
-    """Import what comes later while ripgrep lists the tree: a fifth of a small audit's time."""
-    # The audit's own import of the same module reports any failure.
-    with suppress(ImportError, OSError):
-        check.load_rules()
-        if not listed.wait(_SLOW_LISTING_SECONDS):
-            import_module("codesearch_drift.engine.sieve")
+def _ahead(load: Callable[[], object], seconds: float) -> threading.Timer:
+    """Import something while ripgrep runs, which saves a fifth of a small audit's time."""
+
+    def quietly() -> None:
+        # The audit's own import of the same module reports any failure.
+        with suppress(ImportError, OSError):
+            load()
+
+    timer = threading.Timer(seconds, quietly)
+    timer.start()
+    return timer
 
 
 def audit(
@@ -60,9 +67,10 @@ def audit(
     queries = [*(query for path in files for query in query_files.read(path)), *queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(files) or 'stdin'}")
-    threading.Thread(target=_warm_up, args=(listed := threading.Event(),)).start()
+    sieve = _ahead(partial(import_module, "codesearch_drift.engine.sieve"), _SLOW_LISTING_SECONDS)
     tree = Tree(root, without=files, scope=Scope((), settings.exclude))
-    listed.set()
+    sieve.cancel()
+    _ahead(check.load_rules, _FIRST_SEARCH_SECONDS)
     if not tree.files:
         left_out = "hidden, ignored, excluded and query files are left out"
         raise CheckError(f"{root}: nothing to search; {left_out}")

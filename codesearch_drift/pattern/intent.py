@@ -74,9 +74,10 @@ def subscript(before: Token, token: Token, after: Token) -> bool:
 
 def spells_text(before: Token, token: Token, after: Token) -> bool:
     """Whether a set is surely a word. Beside letters, as in `xox[baprs]`, it may well list one."""
-    if token.text in ("[x]", "[X]"):
-        # A ticked box.
-        return after.text == " "
+    if token.text in ("[x]", "[X]", "[ ]"):
+        # A box in a list of tasks. `[x]org` keeps a search of processes from finding itself.
+        ticked = token.text != "[ ]" and after.text == " "
+        return ticked or (before.text == " " and not is_word(after))
     repeats = len(set(token.text)) < len(token.text)
     return wordy_set(token) and (repeats or not (is_word(before) or is_word(after)))
 

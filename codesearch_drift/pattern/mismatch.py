@@ -102,6 +102,8 @@ def _reads_as_extended(pattern: str) -> bool:
 
 
 def _portable_set(text: str) -> str:
+    if text == r"[^\n]":
+        return "."
     if " " in text and r"\t" in text:
         text = text.replace(" ", "").replace(r"\t", "[:blank:]")
     return re.sub(r"\\([dsw])", lambda escape: _PORTABLE_IN_SET[escape[1]], text)

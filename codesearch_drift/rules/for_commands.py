@@ -111,7 +111,17 @@ def sure_signs(pattern: Pattern) -> list[signs.Sign]:
 
 
 def _has_known_label(pattern: Pattern) -> bool:
-    labels = ("[error]", "[warn]", "[warning]", "[info]", "[debug]", "[fatal]", "[todo]", "[x]")
+    labels = (
+        "[error]",
+        "[warn]",
+        "[warning]",
+        "[info]",
+        "[debug]",
+        "[fatal]",
+        "[todo]",
+        "[x]",
+        "- [ ]",
+    )
     return any(label in pattern.text.lower() for label in labels)
 
 

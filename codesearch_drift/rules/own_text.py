@@ -17,8 +17,8 @@ from codesearch_drift.tools.command import Command
 
 # Programs whose fields are separated by bars.
 _BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
-# The text of another search, or a regex with its own range or escaped dot escaped.
-_QUOTES_A_REGEX = r"\b[ef]?grep +-\w+ |\\\[\w-\w\\\]|\w\\\\\\\."
+# The text of another search or of a `case`, or a regex with its range or escaped dot escaped.
+_QUOTES_CODE = r"\b[ef]?grep +-\w+ |;;|\bcase .* in |\\\[\w-\w\\\]|\w\\\\\\\."
 _TEST_FILE = r"(?i)(?:^|[/_.-])(?:tests?|testing|specs?|e2e|smoke|bats|t(?=/))(?:$|[/_.-])"
 # Another regex, or a label of `case`.
 _NOT_DATA = r"grep|\b(?:rg|sed|g?awk)\b|=~|^\s*\(?[^\s()]+\)|\([^()]*\|"
@@ -35,7 +35,7 @@ def bar_is_text(pattern: Pattern, probe: Probe) -> bool:
         return True
     if re.search(_BAR_SEPARATED, f"{around.before} {around.after}"):
         return True
-    if re.search(_QUOTES_A_REGEX, pattern.text):
+    if re.search(_QUOTES_CODE, pattern.text):
         return True
     if command.origin.kind == "agent":
         written = probe.found(command.reading)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -156,4 +155,6 @@ def _field(command: Command, reading: Reading, safe: bool) -> Fix:
     fields = {"pattern": pattern, **({"multiline": True} if "-U" in reading.flags else {})}
     if command.dialect == "fixed":
         fields["fixed_strings"] = False
+    import json
+
     return Fix(f"{command.origin.native} {json.dumps(fields, ensure_ascii=False)}")

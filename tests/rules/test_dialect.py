@@ -37,6 +37,7 @@ def test_quiet_queries(project, query):
         ("grep '<name>|<other>' f", "grep -E '<name>|<other>' f"),
         (r"grep -E '[\w-]+' f", "grep -E '[[:alnum:]_-]+' f"),
         (r"grep 'a\nb' f", None),
+        (r"grep -E 'a[^\n]*b' f", "grep -E 'a.*b' f"),
         (r"grep 'gh\s\+(pr|api)' f", None),
         (r"grep '^\|[[:space:]]resume=' f", None),
         ("grep -E '^a(?!b)' f", "grep -P '^a(?!b)' f"),

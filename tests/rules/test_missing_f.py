@@ -82,4 +82,5 @@ def test_a_harmless_dot_is_a_note(project):
 
 def test_a_ticked_box(project):
     project.assert_fault("ls | grep -c '[x] done'", "MISSING_F", "grep -cF '[x] done'")
+    project.assert_fault("ls | grep -ce '- [ ]'", "MISSING_F", "grep -F -ce '- [ ]'")
     project.assert_quiet("pgrep -a . | grep '[x]org'")

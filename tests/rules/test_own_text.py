@@ -77,6 +77,7 @@ def test_a_test_that_forbids_a_match_is_a_warning(project):
         "openssl x509 -text | grep '*.example.com'",
         "ps ax | grep -v 'grep -E rpc|nfs'",
         r"grep -l '172\\\.(1\[6-9\]|2\[0-9\])' f",
+        "grep -x '  case $1 in (start|stop) run ;; esac' f",
         "lspci | grep -E '(MIG|[PVAH]100)'",
         r"grep '@Environment(\\.locale' f",
     ],
