@@ -17,7 +17,7 @@ from codesearch_drift.engine.lines import Lines
 from codesearch_drift.engine.tables import LITERAL, REGEX, Numbers, Table
 
 HELD_BYTES = 8 << 20
-# A task's size is wanted only while it is under the volume ceiling.
+# A reading's size is wanted only while it is under the volume ceiling.
 SIZED_LINES = 5000
 MAX_PAIRS = 300_000
 # Slices of bytes are quicker to make than slices of a view.
@@ -59,7 +59,8 @@ class Sorter:
         self._fans = np.array([len(each) for each in users.values()], np.int64)
         self._firsts = np.cumsum(self._fans) - self._fans
         self._exact = np.array([wish.exact for wish in wishes])
-        self._lines_to_size = np.full(len(wishes), SIZED_LINES)
+        # By task and marks, so that a common reading does not use up a rare one's share.
+        self._lines_to_size = np.full(4 * len(wishes), SIZED_LINES)
         self._rows: list[Table] = []
         self._candidates: defaultdict[int, list[Part]] = defaultdict(list)
         self._held = 0
@@ -104,8 +105,9 @@ class Sorter:
         offsets = np.empty(lines.count, np.int64)
         offsets[places.lines] = places.offsets
 
-        needed = np.flatnonzero((~self._exact | (self._lines_to_size > 0)).take(tasks))
-        self._lines_to_size -= np.bincount(tasks[needed], minlength=len(self._exact))
+        kinds = tasks << 2 | marks
+        needed = np.flatnonzero((~self._exact.repeat(4) | (self._lines_to_size > 0)).take(kinds))
+        self._lines_to_size -= np.bincount(kinds[needed], minlength=len(self._lines_to_size))
         starts, ends = lines.bounds(offsets[numbers[needed]])
         sizes = np.full(len(tasks), UNSIZED)
         sizes[needed] = ends - starts

@@ -230,3 +230,12 @@ def test_runs_of_one_character(project):
     project.write({"f": "".join("0" * length + "\n" for length in range(1, 10))})
     found = answers(project.folder, ["0" * length for length in range(1, 11)], SIEVED + READ)
     assert [evidence.lines for evidence, _, _ in found] == list(range(9, -1, -1))
+
+
+def test_a_rare_reading_is_measured_beside_a_common_one(project, monkeypatch):
+    project.write({"a": "v[0]\n" * 50, "b": "v0 = 1\n"})
+    for change in [*SIEVED, *READ, (sorter, "SIZED_LINES", 5), (chunks, "CHUNK_BYTES", 16)]:
+        monkeypatch.setattr(*change)
+    monkeypatch.setattr(measure.plain, "compare", lambda *_: pytest.fail("it searched again"))
+    query = from_argument("v[0]")
+    assert Measurement(Tree(str(project.folder)), [query]).evidence(query, 5).size == 7
