@@ -39,7 +39,7 @@ def query_findings(query: Query, evidence: Evidence, settings: Settings) -> tupl
 
 def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, str]:
     """All that the rules say of a command, and why it could not be checked in full, if so."""
-    # An audit never gets here, and need not load what commands are made of.
+    # At the top, it would load before an audit starts ripgrep, and not while that runs.
     from codesearch_drift.rules.for_commands import for_document
 
     found: list[Finding] = []

@@ -11,7 +11,7 @@ CHUNK_BYTES = 2 << 20
 # The first read is short, as a binary file nearly always has a NUL near its start.
 _FIRST_BYTES = 1 << 16
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_LF = ord("\n")
+LF = ord("\n")
 
 
 class Chunk(NamedTuple):
@@ -40,7 +40,7 @@ def read(root: str, files: Iterable[tuple[int, bytes]], left: Leftovers) -> Iter
         fresh = True
         while True:
             if len(room) - filled < len(codecs.BOM_UTF8):
-                if cut := buffer.rfind(_LF, 0, filled) + 1:
+                if cut := buffer.rfind(LF, 0, filled) + 1:
                     yield Chunk(buffer, cut, owners, starts)
                 rest = buffer[cut:filled]
                 filled, owners, starts = len(rest), [file], [0]
@@ -61,8 +61,8 @@ def read(root: str, files: Iterable[tuple[int, bytes]], left: Leftovers) -> Iter
                 filled = starts[-1]
                 break
             filled, fresh = end, False
-        if filled and buffer[filled - 1] != _LF:
-            buffer[filled] = _LF
+        if filled and buffer[filled - 1] != LF:
+            buffer[filled] = LF
             filled += 1
     yield Chunk(buffer, filled, owners, starts)
 
@@ -103,7 +103,7 @@ def joined(pieces: Iterable[tuple[int, Sequence[bytes]]], left: Leftovers) -> It
         owners.append(file)
         starts.append(len(data))
         data += b"\n".join(lines)
-        data.append(_LF)
+        data.append(LF)
         if len(data) >= CHUNK_BYTES:
             yield Chunk(data, len(data), owners, starts)
             data, owners, starts = bytearray(), [], []

@@ -51,20 +51,21 @@ def read(
             pipe.writelines(n.to_bytes(TICKET_BYTES) for n in range(runs))
         order = Order(tree.root, files, [tree.files[file] for file in files], wishes, tickets, run)
         count = min(size // SHARE_BYTES, cores(), _MAX_PROCESSES)
-        others = [stack.enter_context(closing(_elsewhere(order))) for _ in range(1, count)]
+        sent = pickle.dumps(order) if count > 1 else b""
+        others = [stack.enter_context(closing(_elsewhere(sent, tickets))) for _ in range(1, count)]
         parallel_map(take, [*others, reader.read(order, on_ticket)])
     progress.done = before + runs
 
 
-def _elsewhere(order: Order) -> Generator[Part | Leftovers, None, None]:
-    """As `reader.read`. Any failure is an OSError, since ripgrep may still manage the search."""
+def _elsewhere(order: bytes, tickets: int) -> Generator[Part | Leftovers, None, None]:
+    """As `reader.read`, for a pickled order. A failure is an OSError, as ripgrep may manage."""
     # The process must find the same modules as this one, and none in the working directory.
     argv = [sys.executable, "-P", "-S", "-c", _PROGRAM]
     paths = os.pathsep.join([*sys.path, str(Path(__file__).parents[2])])
-    options = process.Options(env=os.environ | {"PYTHONPATH": paths}, fds=(order.tickets,))
+    options = process.Options(env=os.environ | {"PYTHONPATH": paths}, fds=(tickets,))
     message = None
     try:
-        for message in _messages(process.stream(argv, options, stdin=pickle.dumps(order))):
+        for message in _messages(process.stream(argv, options, stdin=order)):
             yield message
     except CheckError as error:
         raise OSError(str(error)) from error

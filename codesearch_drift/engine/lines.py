@@ -7,10 +7,9 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from codesearch_drift.engine.chunks import Chunk
+from codesearch_drift.engine.chunks import LF, Chunk
 from codesearch_drift.engine.tables import Numbers
 
-_LF = ord("\n")
 # Looking for one line's ends costs as much as listing this many.
 LISTED_PER_SOUGHT = 14
 
@@ -21,7 +20,7 @@ class Lines:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
         self.text = memoryview(chunk.data)[: chunk.size]
-        self._breaks = np.frombuffer(self.text, np.uint8) == _LF
+        self._breaks = np.frombuffer(self.text, np.uint8) == LF
         bits = np.packbits(self._breaks, bitorder="little")
         self._words = np.concatenate([bits, np.zeros(8 - len(bits) % 8, np.uint8)]).view("<u8")
         self._through = np.cumsum(np.bitwise_count(self._words), dtype=np.int64)
@@ -39,14 +38,14 @@ class Lines:
         firsts = self.numbers(np.array(self.chunk.starts))
         return np.repeat(self.chunk.files, np.diff(firsts, append=self.count)).take(numbers)
 
-    def bounds(self, offsets: Numbers) -> tuple[Numbers, Numbers]:
-        """Where the lines at these offsets start, and where the next ones do."""
-        if len(offsets) * LISTED_PER_SOUGHT > self.count:
-            starts, numbers = np.append(0, where(self._breaks) + 1), self.numbers(offsets)
+    def bounds(self, numbers: Numbers, offsets: Numbers) -> tuple[Numbers, Numbers]:
+        """Where these lines start, and where the next ones do. `offsets[n]` lies in line n."""
+        if len(numbers) * LISTED_PER_SOUGHT > self.count:
+            starts = np.append(0, where(self._breaks) + 1)
             return starts.take(numbers), starts.take(numbers + 1)
-        data, inside = self.chunk.data, offsets.tolist()
-        before = np.fromiter(map(data.rfind, repeat(_LF), repeat(0), inside), np.int64)
-        return before + 1, np.fromiter(map(data.find, repeat(_LF), inside), np.int64) + 1
+        data, inside = self.chunk.data, offsets.take(numbers).tolist()
+        before = np.fromiter(map(data.rfind, repeat(LF), repeat(0), inside), np.int64)
+        return before + 1, np.fromiter(map(data.find, repeat(LF), inside), np.int64) + 1
 
 
 def where(flags: NDArray[np.bool_]) -> Numbers:

@@ -16,11 +16,11 @@ from codesearch_drift.model import MAX_EXAMPLES
 
 # ripgrep prints `PATH NUL`, then `NUMBER NUL LF TEXT LF` for each line, then an empty line.
 _FORMAT = ["-H", "--heading", "--null", "-n", "--field-match-separator", r"\x00\n"]
-BINARY_NOTICE = (
+_BINARY_NOTICE = (
     rb": (?:WARNING: stopped searching binary file after match|binary file matches)"
     rb' \(found "\\0" byte around offset \d+\)\n'
 )
-_HEADING = rb"(\./[^\0]*?)(?:\0|(" + BINARY_NOTICE + b"))"
+_HEADING = rb"(\./[^\0]*?)(?:\0|(" + _BINARY_NOTICE + b"))"
 _KEPT_BYTES = 1 << 20
 
 

@@ -109,12 +109,6 @@ class Probe:
         path = os.path.join(self.folder or "", os.fsdecode(name))
         return self._workspace is not None and self._workspace.may_show(path)
 
-    @property
-    def own_path(self) -> str:
-        """The file that holds the command, from the root."""
-        path = os.path.realpath(self._command.origin.source.path)
-        return os.path.relpath(path, self._workspace.root) if self._workspace else ""
-
     def lines_with(self, text: str) -> list[str]:
         """Some lines that hold a text, from anywhere in the repository."""
         try:

@@ -18,12 +18,7 @@ class Sample:
 
     def __init__(self, tree: Tree, files: Sequence[int]) -> None:
         stride = len(files) // _SIZED_FILES + 1
-        root = os.fsencode(tree.root) + b"/"
-        sizes = {}
-        for file in files[::stride]:
-            path = root + tree.files[file]
-            with suppress(OSError):
-                sizes[path] = os.stat(path).st_size
+        sizes = tree.sizes(files[::stride])
         total = sum(sizes.values())
         step, spot, pieces = max(total // _SPOTS, _SPOT_BYTES), 0, []
         for path, size in sizes.items():

@@ -108,7 +108,7 @@ class Sorter:
         kinds = tasks << 2 | marks
         needed = np.flatnonzero((~self._exact.repeat(4) | (self._lines_to_size > 0)).take(kinds))
         self._lines_to_size -= np.bincount(kinds[needed], minlength=len(self._lines_to_size))
-        starts, ends = lines.bounds(offsets[numbers[needed]])
+        starts, ends = lines.bounds(numbers[needed], offsets)
         sizes = np.full(len(tasks), UNSIZED)
         sizes[needed] = ends - starts
 

@@ -70,14 +70,19 @@ class Tree:
         """As `find`, for many paths."""
         return dict(zip(self.files, range(len(self.files)), strict=True))
 
+    def sizes(self, files: Iterable[int]) -> dict[bytes, int]:
+        """The size of each file that is still there, by a path that opens it."""
+        root, sizes = os.fsencode(self.root) + b"/", {}
+        for file in files:
+            path = root + self.files[file]
+            with suppress(OSError):
+                sizes[path] = os.stat(path).st_size
+        return sizes
+
     @cached_property
     def size(self) -> int:
         """The bytes in all the files."""
-        root, total = os.fsencode(self.root) + b"/", 0
-        for path in self.files:
-            with suppress(OSError):
-                total += os.stat(root + path).st_size
-        return total
+        return sum(self.sizes(range(len(self.files))).values())
 
     @property
     def _tiny(self) -> bool:

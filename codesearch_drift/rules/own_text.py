@@ -19,7 +19,6 @@ from codesearch_drift.tools.command import Command
 _BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
 # The text of another search or of a `case`, or a regex with its range or escaped dot escaped.
 _QUOTES_CODE = r"\b[ef]?grep +-\w+ |;;|\bcase .* in |\\\[\w-\w\\\]|\w\\\\\\\."
-_TEST_FILE = r"(?i)(?:^|[/_.-])(?:tests?|testing|specs?|e2e|smoke|bats|t(?=/))(?:$|[/_.-])"
 # Another regex, or a label of `case`.
 _NOT_DATA = r"grep|\b(?:rg|sed|g?awk)\b|=~|^\s*\(?[^\s()]+\)|\([^()]*\|"
 _HOLDS_GLOBS = r"ignore|attributes|exclude|editorconfig|CODEOWNERS|MANIFEST|\.conf\b"
@@ -61,7 +60,7 @@ def glob_is_text(pattern: Pattern) -> bool:
 def weigh(finding: Finding, pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     """A yes-or-no question of a test, or about text that is out of sight, rests on the tree."""
     command = pattern.command
-    in_test = bool(re.search(_TEST_FILE, probe.own_path))
+    in_test = command.origin.in_test
     unseen = not command.reads_tree or not all(path.known for path in command.paths)
     like_a_record = finding.rule == "DIALECT" and not re.search(r"\([^()]*\|", pattern.text)
     doubtful = in_test or (unseen and like_a_record and not command.around.forbids)

@@ -45,8 +45,16 @@ _SCRIPTS = (".sh", ".bash", ".zsh", ".md", ".yml", ".yaml")
 def check_command(command: Command, probe: Probe, settings: Settings) -> Iterator[Finding]:
     """One finding for each pattern at most, and one for an unquoted glob."""
     checks = (
-        *(_make, _lost, _anchor, _unexpanded, _doubled),
-        *(_backticks, _unset, _braces, _split, _stray_quote),
+        _make,
+        _lost,
+        _anchor,
+        _unexpanded,
+        _doubled,
+        _backticks,
+        _unset,
+        _braces,
+        _split,
+        _stray_quote,
     )
     for pattern in patterns(command):
         found = next((finding for check in checks for finding in check(pattern, probe)), None)

@@ -32,8 +32,9 @@ _QUERY_FLAGS = {"-i": "--ignore-case", "-S": "--smart-case", "-w": "--word-regex
 
 def in_snippet(snippet: Snippet, origin: Origin) -> Iterator[Command | Skipped]:
     """Each search, or the reason why it cannot be judged."""
-    origin = origin._replace(in_table=snippet.in_table, in_make=snippet.in_make)
-    origin = origin._replace(quoted=origin.quoted or snippet.quoted)
+    origin = origin._replace(
+        in_table=snippet.in_table, in_make=snippet.in_make, quoted=snippet.quoted
+    )
     script = snippet.script
     if snippet.kind == "pygrep":
         names = [_PYGREP_FLAGS[flag] for flag in snippet.flags if flag in _PYGREP_FLAGS]

@@ -45,6 +45,7 @@ _HOSTS = (
 _SCRIPT = _HOSTS[1]
 _SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b"
 _RUNS_AT_THE_TOP = r"(?:^|/)(?:\.github/|\.gitlab|\.pre-commit-config)"
+_TEST_FILE = r"(?i)(?:^|[/_.-])(?:tests?|testing|specs?|e2e|smoke|bats|t(?=/))(?:$|[/_.-])"
 _ON_MACOS = (
     r"\b(?:defaults (?:read|write)|diskutil|dscl|hdiutil|ioreg|launchctl|networksetup|osascript"
     r"|PlistBuddy|plutil|pmset|scutil|sw_vers|system_profiler|xcodebuild|xcrun)\b"
@@ -65,10 +66,17 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     """The search commands in a file."""
     file = Excerpt.whole(source.text).sub(rf"\A{BOM}|\r(?=\n)|\r", _line_end)
     document = host.reader == "markdown"
-    origin = Origin(source, "document" if document else "script", _folders(source.path, host, root))
-    origin = origin._replace(other_grep=not document and _for_macos(source))
-    from_root = os.path.relpath(os.path.realpath(source.path), root)
-    origin = origin._replace(quoted=document and prose.is_history(from_root))
+    path = os.path.realpath(source.path)
+    from_root = os.path.relpath(path, root)
+    origin = Origin(
+        source,
+        "document" if document else "script",
+        _folders(path, from_root, host, root),
+        in_test=bool(re.search(_TEST_FILE, from_root)),
+        other_grep=not document and _for_macos(source),
+    )
+    history = document and prose.is_history(from_root)
+    record = document and prose.is_work_record(from_root)
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
         zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
@@ -81,7 +89,7 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
         if isinstance(snippet, Skipped):
             yield snippet
         else:
-            quoted = snippet.quoted or (snippet.inline and prose.is_work_record(from_root))
+            quoted = history or snippet.quoted or (record and snippet.inline)
             yield from commands.in_snippet(snippet._replace(quoted=quoted), origin)
 
 
@@ -113,12 +121,11 @@ def _snippets(file: Excerpt, host: Host, depth: int) -> Iterator[Snippet | Skipp
                     yield Snippet(block.slice(*line.span(1)), Surroundings(output="captured"))
 
 
-def _folders(path: str, host: Host, root: str) -> tuple[str, ...]:
+def _folders(path: str, from_root: str, host: Host, root: str) -> tuple[str, ...]:
     """Where a file's commands may start, the likeliest first."""
-    beside = os.path.dirname(os.path.realpath(path))
+    beside = os.path.dirname(path)
     if host.reader == "ci":
-        relative = os.path.relpath(os.path.realpath(path), root)
-        return (root,) if re.search(_RUNS_AT_THE_TOP, relative) else ()
+        return (root,) if re.search(_RUNS_AT_THE_TOP, from_root) else ()
     if host.reader in ("make", "just", "json_text"):
         return (beside,) if host.reader != "make" else (beside, root)
     return (root, beside)

@@ -28,7 +28,6 @@ _PLAINLY_A_SEARCH = (
 )
 _INLINE = r"(?s)\\.|(`++)((?:(?!\n[ \t]*\n).)+?)(?<!`)\1(?!`)|`++"
 _CELL_END = r"(?<!\\)\|"
-_NEARBY = 500
 _MAX_LABEL = 80
 _MAX_PARAGRAPH = 20_000
 
@@ -98,8 +97,8 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
             code = text.slice(*span.span(2)).sub(r"\n[ \t>]*", " ").sub(r"\A\s*(?:\$ )?|\s+\Z", "")
             if in_table:
                 code = code.sub(r"\\\|", "|").inside(lambda new: new.replace("|", r"\|"))
-            before = text.text[max(span.start() - _NEARBY, 0) : span.start()]
-            after = text.text[span.end() : span.end() + _NEARBY]
+            before = text.text[max(span.start() - prose.NEARBY, 0) : span.start()]
+            after = text.text[span.end() : span.end() + prose.NEARBY]
             if prose.warned_against(before):
                 if runs_a_search(code.text):
                     yield Skipped(code.starts[0], "it is shown as a mistake")

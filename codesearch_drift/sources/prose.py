@@ -43,7 +43,8 @@ _INSTRUCTIONS = (
     r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions)/|(?:AGENTS|CLAUDE)\.md$"
 )
 _LONG_PARAGRAPH = 200
-_NEARBY = 500
+# How much text around a command is read.
+NEARBY = 500
 
 
 def is_history(path: str) -> bool:
@@ -85,8 +86,8 @@ def labels_a_mistake(line: str) -> bool:
 
 def commented_as_wrong(text: str, at: int) -> bool:
     """By a comment on the command's line, or by the nearest ones above it in its stanza."""
-    *above, line = text[max(at - _NEARBY, 0) : at].split("\n")
-    line += text[at : at + _NEARBY].partition("\n")[0]
+    *above, line = text[max(at - NEARBY, 0) : at].split("\n")
+    line += text[at : at + NEARBY].partition("\n")[0]
     comments = re.findall(r"\s#\s.*", line)
     heading = re.search(r"(?m)((?:^[ \t]*#.*\n)+)(?:^[ \t]*[^#\s].*\n)*\Z", "\n".join([*above, ""]))
     return any(map(labels_a_mistake, [*comments, *(heading[1].splitlines() if heading else ())]))

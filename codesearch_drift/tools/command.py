@@ -57,6 +57,7 @@ class Origin(NamedTuple):
     folders: tuple[str, ...] = ()
     in_table: bool = False
     in_make: bool = False
+    in_test: bool = False
     # Whether a document talks about the command, and does not give it to be run.
     quoted: bool = False
     # Set for a pasted `/codesearch`, which is corrected as a query is.
