@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from codesearch_drift.engine.tree import Tree
 from codesearch_drift.errors import CheckError
 from codesearch_drift.model import Scope
-from codesearch_drift.pattern import foreign, globs, intent, repair
+from codesearch_drift.pattern import foreign, globs, intent, repair, sets
 from codesearch_drift.pattern.literals import required_text
 from codesearch_drift.pattern.rewrite import escape, from_basic, unbalanced
 from codesearch_drift.pattern.tokens import surely_valid, tokenize
@@ -155,3 +155,26 @@ def test_a_scope_holds_what_ripgrep_would_exclude_by_that_glob(glob):
 def test_bad_globs(glob):
     with pytest.raises(CheckError):
         globs.compile_glob(glob)
+
+
+IN_SETS = ["a", "a-c", "_", ".", "=", ":", " ", r"\d", r"\w", *(f"\\{c}" for c in "][-^.\\*")]
+ONE_EACH = [*"abz5_.=: ][-^\\*"]
+
+
+@many
+@given(st.sampled_from(["[", "[^"]), st.lists(st.sampled_from(IN_SETS), min_size=1, max_size=5))
+@example("[", [r"\^"])
+@example("[", [r"\-", r"\^"])
+@example("[", [":", "a", ":"])
+def test_a_portable_set_matches_what_perl_makes_of_it(opening, items):
+    written = f"{opening}{''.join(items)}]"
+    if (meant := matches("perl", f"^{written}$", ONE_EACH)) is not None:
+        assert matches("extended", f"^{sets.portable(written)}$", ONE_EACH) == meant
+
+
+@many
+@given(st.lists(st.sampled_from([i for i in IN_SETS if i[-1] not in "dw"]), max_size=4))
+def test_a_set_that_we_call_misread_is_misread(items):
+    written = f"^[a{''.join(items)}]$"
+    if sets.misread(written):
+        assert matches("extended", written, ONE_EACH) != matches("perl", written, ONE_EACH)

@@ -9,6 +9,19 @@ from codesearch_drift.pattern.rewrite import from_basic, replace, unbalanced
 from codesearch_drift.pattern.tokens import Token, Tokens, neighbours, tokenize
 
 _CLASSES = ("any", "set", "shorthand")
+# Kinds of text that hold a bar. They are tried on the pattern with its bars made bare.
+_HOLDS_A_BAR = "|".join(
+    (
+        r">\|</",  # markup
+        r"(?<![\\$])\{[\w -]+\|",  # a choice in a template
+        r"^[^(]*\|[\w*\\-]+\)|;;|\bcase .* in ",  # `case` and its labels
+        r"\b[ef]?grep +-\w+ ",  # another search
+        r"\\\[\w-\w\\\]|\w\\\\\\\.",  # a regex, with its range or its escaped dot escaped
+        r"^[^|]*\.\*\|\.\*[^|]*\Z",  # a pipeline: `curl.*|.*sh`
+        r'^[^|]*[:=] ?"\w+\|\w+"\Z',  # one quoted value: `"matcher": "Write|Edit"`
+        r"^\^\w+=[^|]+\|[^=^]*\Z",  # one record: `^KEY=a|b`
+    )
+)
 
 
 def _separators(tokens: Tokens, bar: str) -> list[Token]:
@@ -20,28 +33,15 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
     for before, _, after in bars:
         if before.kind in ("open", "start", "or") or after.kind in ("close", "end", "or", "repeat"):
             return []
-        if bar in (before.text, after.text):
+        # After a doubled backslash, the fault is in the quoting.
+        if bar in (before.text, after.text) or before.text == "\\\\":
             return []
     if any(token.kind == "set" and "|" in token.text for token in tokens):
         return []
     fields = "".join(token.text for token in tokens).split(bar)
     if not all(re.search(r"\w|[^\s\\.*+^$]{2}", re.sub(r"\\\w|\[.*?\]", "", f)) for f in fields):
         return []
-    # Markup, a choice in a template, or a label of `case`.
-    if re.search(r">\|</|(?<![\\$])\{[\w -]+\||^[^(]*\|[\w*\\-]+\)", "|".join(fields)):
-        return []
-    # `curl.*|.*sh` is a pipeline.
-    if len(fields) == 2 and fields[0].endswith(".*") and fields[1].startswith(".*"):
-        return []
-    # `"matcher": "Write|Edit"` is one quoted value.
-    if (
-        len(fields) == 2
-        and re.search(r'[:=] ?"\w+\Z', fields[0])
-        and re.fullmatch(r'\w+"', fields[1])
-    ):
-        return []
-    # `^KEY=a|b` is one record.
-    if re.match(r"\^\w+=.", fields[0]) and not any(re.search("[=^]", f) for f in fields[1:]):
+    if re.search(_HOLDS_A_BAR, "|".join(fields)):
         return []
     padded = re.compile(r"(?:\s|\\s|\[\[:space:\]\])[*+]?")
     if bars and all(padded.match(field) for field in fields[1:]):

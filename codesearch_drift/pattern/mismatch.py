@@ -6,15 +6,13 @@ import re
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
-from codesearch_drift.pattern import foreign, signs
+from codesearch_drift.pattern import foreign, sets, signs
 from codesearch_drift.pattern.intent import idle_groups, is_word
 from codesearch_drift.pattern.rewrite import as_text, from_basic, replace, unbalanced
 from codesearch_drift.pattern.tokens import POSIX, Token, Tokens, neighbours, tokenize
 
 _PERL_LETTERS = "dDtnrxuKhAzZpPe"
 _PORTABLE = {r"\d": "[0-9]", r"\D": "[^0-9]"}
-_PORTABLE_IN_SET = {"d": "0-9", "s": "[:space:]", "w": "[:alnum:]_"}
-_ESCAPE_IN_SET = r"(?<!\\)\\[dswtnrxS]"
 
 
 class Mismatch(NamedTuple):
@@ -31,6 +29,8 @@ def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | N
     if not re.search(r"[\\|+?{\[]", pattern):
         return None
     tokens = tokenize(pattern, dialect)
+    if dialect in POSIX and (misread := sets.misread(pattern)):
+        return _escapes_in_sets(pattern, dialect, misread)
     if dialect == "basic" and (found := _armed_by_backslash(pattern, tokens)):
         return found
     if dialect in POSIX and (found := _needs_more(pattern, dialect, tokens, shows_matches)):
@@ -51,6 +51,12 @@ def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | N
                 "class", token, message, (replace(pattern, [(token, f"[{token.text}]")]), dialect)
             )
     return None
+
+
+def cured(pattern: str, dialect: Dialect) -> tuple[str, Dialect] | None:
+    """The pattern without its mismatch, so that a fix does not trade one fault for another."""
+    found = None if dialect == "fixed" else find(pattern, dialect, shows_matches=False)
+    return found.meant if found else (pattern, dialect)
 
 
 def _armed_by_backslash(pattern: str, tokens: Tokens) -> Mismatch | None:
@@ -101,12 +107,14 @@ def _reads_as_extended(pattern: str) -> bool:
     return not (loose or uses_basic or working_groups or signs.plainly_text(pattern, "extended"))
 
 
-def _portable_set(text: str) -> str:
-    if text == r"[^\n]":
-        return "."
-    if " " in text and r"\t" in text:
-        text = text.replace(" ", "").replace(r"\t", "[:blank:]")
-    return re.sub(r"\\([dsw])", lambda escape: _PORTABLE_IN_SET[escape[1]], text)
+def _escapes_in_sets(pattern: str, dialect: Dialect, misread: Tokens) -> Mismatch:
+    r"""`[^\]]` and `[a-z\-_]`. The rest of the pattern is mended too, if it needs that."""
+    token = misread[0]
+    message = r"inside brackets a backslash is plain, so `\-` makes a range and no hyphen matches"
+    if r"\]" in token.text:
+        message = r"inside brackets a backslash is plain, so `\]` ends the set"
+    mended = replace(pattern, ((each, sets.portable(each.text)) for each in misread))
+    return Mismatch("set", token, message, None if sets.misread(mended) else cured(mended, dialect))
 
 
 def _needs_more(
@@ -115,7 +123,7 @@ def _needs_more(
     """Operators of -E in basic grep, and those of -P in either."""
     bare = foreign.extended_operators(pattern) if dialect == "basic" else []
     escapes = [t for t in tokens if t.escaped and t.text[1] in _PERL_LETTERS]
-    sets = [t for t in tokens if t.kind == "set" and re.search(_ESCAPE_IN_SET, t.text)]
+    lettered = [t for t in tokens if t.kind == "set" and re.search(sets.ESCAPED_LETTER, t.text)]
     groups = [t for _, t, after in neighbours(tokens) if t.text == "(" and after.text == "?"]
     # An optional `(?:…)*` does no harm: it just matches nothing.
     groups = [
@@ -127,17 +135,17 @@ def _needs_more(
         if t.text == "?" and b.text in ("*", "+") and b.kind == "repeat"
     ]
     lazy = lazy if shows_matches or (dialect == "basic" and bare) else []
-    if not (bare or escapes or sets or groups or lazy):
+    if not (bare or escapes or lettered or groups or lazy):
         return None
 
     changes = [(token, _PORTABLE[token.text]) for token in escapes if token.text in _PORTABLE]
-    changes += [(t, _portable_set(t.text)) for t in sets]
+    changes += [(t, sets.portable(t.text)) for t in lettered]
     portable = replace(pattern, changes)
     perl = (
         groups
         or lazy
-        or len(changes) < len(escapes) + len(sets)
-        or re.search(_ESCAPE_IN_SET, portable)
+        or len(changes) < len(escapes) + len(lettered)
+        or re.search(sets.ESCAPED_LETTER, portable)
     )
     extended = dialect == "extended" or (bare and _reads_as_extended(pattern))
     meant: tuple[str, Dialect] | None
@@ -172,8 +180,8 @@ def _needs_more(
         why = "a line break needs -Pz" if token.text == r"\n" else "plain grep has no such escape"
         message = f"`{token.text}` searches for the letter {token.text[1]}; {why}"
         return Mismatch("escape", token, message, meant)
-    letter = re.findall(_ESCAPE_IN_SET, sets[0].text)[0]
+    letter = re.findall(sets.ESCAPED_LETTER, lettered[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
     # `[ \t]` still finds spaces, which may be all that there is.
-    blanks = all(re.fullmatch(r"\[(?!\^)(?=.* )(?:[^\\]|\\t)*", token.text) for token in sets)
-    return Mismatch("blank" if blanks else "set", sets[0], message, meant)
+    blanks = all(re.fullmatch(r"\[(?!\^)(?=.* )(?:[^\\]|\\t)*", token.text) for token in lettered)
+    return Mismatch("blank" if blanks else "set", lettered[0], message, meant)

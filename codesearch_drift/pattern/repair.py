@@ -6,10 +6,10 @@ import re
 from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
-from codesearch_drift.pattern import mismatch
+from codesearch_drift.pattern import mismatch, sets
 from codesearch_drift.pattern.intent import deliberate, wordy_set
 from codesearch_drift.pattern.rewrite import as_text, replace, unbalanced
-from codesearch_drift.pattern.tokens import OPERATORS, Token, neighbours, tokenize
+from codesearch_drift.pattern.tokens import OPERATORS, POSIX, Token, neighbours, tokenize
 
 
 class Cure(NamedTuple):
@@ -36,17 +36,8 @@ def from_glob(pattern: str) -> str | None:
 def diagnose(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
     """The token at fault, if one can be named, and the cures. Several mean a choice."""
     cause, cures = _ways_to_run(pattern, dialect)
-    whole = []
-    for cure in cures:
-        # A cure must not trade a loud failure for a silent one.
-        odd = cure.dialect != "fixed" and mismatch.find(
-            cure.pattern, cure.dialect, shows_matches=False
-        )
-        if not odd:
-            whole.append(cure)
-        elif odd.meant:
-            whole.append(Cure(*odd.meant, cure.multiline))
-    return cause, whole
+    mended = ((mismatch.cured(cure.pattern, cure.dialect), cure.multiline) for cure in cures)
+    return cause, [Cure(*reading, multiline) for reading, multiline in mended if reading]
 
 
 def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cure]]:
@@ -56,6 +47,9 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
         return next((t for t in tokens if t.text[0] == "\\"), None), [Cure(pattern, "fixed")]
     if glob := from_glob(pattern):
         return tokens[0], [Cure(pattern, "fixed"), Cure(glob, dialect)]
+    if dialect in POSIX and (misread := sets.misread(pattern)):
+        # `diagnose` respells the set.
+        return misread[0], [Cure(pattern, dialect)] * (not loose)
     if dialect == "basic" and loose and all(t.text[0] == "\\" and t.text[1:] for t in loose):
         # The backslashes were meant to make plain brackets, as they do everywhere else.
         brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}")]

@@ -12,8 +12,9 @@ does not have or that means something else there, and a search that has nothing 
 
 Others: `rg -E`, which names an encoding; `xargs rg -L`; an unknown `--type`; a folder without
 `-r`; `-r` on a pipe, which is then ignored; an `--include` that no file name can match; `-q`
-before a pipe; an anchor on lines that an earlier `grep -n` has numbered. `grep -c … || echo 0`
-is a note, as it is wrong only when no line matches.
+before a pipe; `|| true` before a pipe, which then reads `true`; an anchor on lines that an
+earlier `grep -n` has numbered. `grep -c … || echo 0` is a note, as it is wrong only when no line
+matches.
 
 A fix is safe where the command cannot run today.
 """
@@ -34,6 +35,7 @@ from codesearch_drift.tools.command import Command, Misuse, Option
 
 _TYPE_NAMES = {"tsx": "ts", "jsx": "js", "rs": "rust", "yml": "yaml", "rb": "ruby", "kt": "kotlin"}
 _TYPE_NAMES |= {"javascript": "js", "golang": "go", "shell": "sh", "bash": "sh", "mjs": "js"}
+_READERS = "wc|grep|head|tail|cut|awk|sed|sort|xargs"
 _GLOB_OPTIONS = ("--include", "--exclude", "--exclude-dir")
 
 
@@ -51,6 +53,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         _inputs,
         _globs,
         _quiet_pipe,
+        _pipe_after_fallback,
         _numbered_input,
         _counted_twice,
     )
@@ -97,9 +100,12 @@ def _misuse(command: Command, misuse: Misuse) -> Finding:
         return _finding(command, word, f"`{spelling}` needs a value")
     if misuse.kind == "conflict":
         return _finding(command, word, "grep refuses more than one of -E, -F, -G and -P")
-    edits = []
-    if command.tool == "rg" and spelling == "--include" and word.quoting.startswith(BARE * 9):
-        edits = [Edit(word.start, word.start + len(spelling), "--glob")]
+    includes = [command.whole(each.word) for each in command.misuses if each.spelling == spelling]
+    edits = [
+        Edit(each.start, each.start + len(spelling), "--glob")
+        for each in {each.start: each for each in includes}.values()
+        if command.tool == "rg" and spelling == "--include" and each.quoting.startswith(BARE * 9)
+    ]
     return _finding(command, word, f"{command.tool} has no option `{spelling}`", edits)
 
 
@@ -244,10 +250,18 @@ def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
 
 
 def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
-    reader = re.match(r"\|\s*(wc|grep|head|tail|cut|awk|sed|sort|xargs)\b", command.around.after)
+    reader = re.match(rf"\|\s*({_READERS})\b", command.around.after)
     for option in command.named("--quiet") if reader and command.around.output == "piped" else ():
         message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
         yield _finding(command, option.spelled, message, fatal=False)
+
+
+def _pipe_after_fallback(command: Command, probe: Probe) -> Iterator[Finding]:
+    """A pipe binds tighter than `||`. Nothing is lost if the search's output was not wanted."""
+    reader = re.match(rf"\|\| *(true|:) *\| *({_READERS})\b", command.around.after)
+    if reader and not command.has("--quiet"):
+        message = f"the pipe takes the output of `{reader[1]}`, so `{reader[2]}` gets no line"
+        yield _finding(command, command.program, message, fatal=False)
 
 
 def _numbered_input(command: Command, probe: Probe) -> Iterator[Finding]:

@@ -2,7 +2,8 @@ r"""The pattern uses the operators of another regex dialect.
 
 In basic grep `|`, `+`, `?`, `(` and `{` are plain characters, and a backslash makes them
 operators. In `grep -E` and ripgrep it is the other way round. grep knows `\d`, `\t` and
-lookaround only with `-P`, and under `-F` nothing is an operator.
+lookaround only with `-P`, and inside its brackets a backslash escapes nothing. Under `-F`
+nothing is an operator.
 
     grep 'open|close' src/*.c       # bad: searches for the text open|close
     grep -E 'open|close' src/*.c    # good
@@ -10,6 +11,8 @@ lookaround only with `-P`, and under `-F` nothing is an operator.
     grep 'Date\(\)' app.js          # bad: an empty group, so any Date matches
     grep -E 'line \d+' log          # bad: searches for "line d"
     grep -E 'line [0-9]+' log       # good
+    grep -E '[a-z\-_]+' names       # bad: \-_ is a range, so no hyphen matches
+    grep -E '[a-z_-]+' names        # good
 
 A query gets this finding when it finds nothing, but would as basic grep reads it. A command gets
 it from its grammar alone. A regex under `-F` is a warning, since people do search for the text of
@@ -95,10 +98,8 @@ def _fell_back(pattern: Pattern, probe: Probe) -> Finding | None:
     if command.dialect == "fixed":
         portable: str | None = escape(text, "extended")
     else:
-        odd = mismatch.find(text, "extended", shows_matches=False)
-        portable = (
-            text if not odd else odd.meant[0] if odd.meant and odd.meant[1] != "perl" else None
-        )
+        cured = mismatch.cured(text, "extended")
+        portable = cured[0] if cured and cured[1] != "perl" else None
     if portable == text or not (found := probe.found(command.reading)) or not found.lines:
         return None
     message = (

@@ -17,8 +17,6 @@ from codesearch_drift.tools.command import Command
 
 # Programs whose fields are separated by bars.
 _BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
-# The text of another search or of a `case`, or a regex with its range or escaped dot escaped.
-_QUOTES_CODE = r"\b[ef]?grep +-\w+ |;;|\bcase .* in |\\\[\w-\w\\\]|\w\\\\\\\."
 # Another regex, or a label of `case`.
 _NOT_DATA = r"grep|\b(?:rg|sed|g?awk)\b|=~|^\s*\(?[^\s()]+\)|\([^()]*\|"
 _HOLDS_GLOBS = r"ignore|attributes|exclude|editorconfig|CODEOWNERS|MANIFEST|\.conf\b"
@@ -33,8 +31,6 @@ def bar_is_text(pattern: Pattern, probe: Probe) -> bool:
     if supplied and pattern.text.replace("\\|", "|") in supplied[1]:
         return True
     if re.search(_BAR_SEPARATED, f"{around.before} {around.after}"):
-        return True
-    if re.search(_QUOTES_CODE, pattern.text):
         return True
     if command.origin.kind == "agent":
         written = probe.found(command.reading)

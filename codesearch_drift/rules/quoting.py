@@ -23,7 +23,7 @@ from collections.abc import Iterator
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Edit, Finding, Severity
-from codesearch_drift.pattern import signs
+from codesearch_drift.pattern import mismatch, signs
 from codesearch_drift.pattern.intent import is_word
 from codesearch_drift.pattern.rewrite import as_text, escape, replace
 from codesearch_drift.pattern.tokens import branches, tokenize
@@ -134,7 +134,10 @@ def _doubled(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         return
     if (found := re.search(_DOUBLED, text)) and "\\\\\\\\" not in text and ":\\\\" not in text:
         token = next(t for t in pattern.tokens if t.text == "\\\\" and t.start >= found.start())
-        meant = pattern.instead(text.replace("\\\\", "\\"))
+        halved = text.replace("\\\\", "\\")
+        cured = mismatch.cured(halved, pattern.command.dialect)
+        alone = len(pattern.command.patterns) == 1
+        meant = pattern.instead(*cured) if cured and alone else pattern.instead(halved)
         message = "nothing halves the doubled backslashes, so they search for a backslash"
         finding = pattern.finding(probe, "QUOTING", message, token, meant)
         yield from own_text.weigh(finding, pattern, probe)

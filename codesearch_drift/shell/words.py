@@ -283,8 +283,13 @@ def _fields(word: Word, text: str) -> list[Word]:
     return fields
 
 
-def in_double_quotes(value: str) -> str:
-    """The text between double quotes that the shell decodes to this value."""
+def in_double_quotes(value: str, *, whole: bool = True) -> str:
+    """The text between double quotes that the shell decodes to this value.
+
+    Unless it is the `whole` of that text, a name may follow a last `$`.
+    """
+    if not whole and value.endswith("$"):
+        return in_double_quotes(value + "x")[:-1]
     return re.sub(r'[`"]|\$(?=[\w({\[@*#?$!-])|\\(?=[$`"\\\n]|\Z)', r"\\\g<0>", value)
 
 

@@ -71,9 +71,7 @@ def _within(word: Word, value: str) -> Edit | None:
     if set(part.quoting) == {SINGLE} and "'" not in new and end - start == len(part.value):
         return Edit(start, end, new)
     if set(part.quoting) <= {DOUBLE, DOUBLE_ESCAPED} and old[head - 1 : head] not in ("\\", "$"):
-        # A last `$` needs its backslash too, as more of the word may follow.
-        encoded = in_double_quotes(new + "x")[:-1] if new.endswith("$") else in_double_quotes(new)
-        return Edit(start, end, encoded)
+        return Edit(start, end, in_double_quotes(new, whole=False))
     return None
 
 

@@ -22,6 +22,8 @@ import pytest
         ("grep -r x --include='src/*.c' .", None),
         ("ls | grep -rn x", "grep -n x"),
         ("grep -q x f | wc -l", None),
+        ("n=$(grep x f || true | wc -l)", None),
+        ("rg x --include='*.c' --include '*.h'", "rg x --glob='*.c' --glob '*.h'"),
         (r"grep -rn x . | grep -v '^\s*#'", None),
     ],
 )
@@ -47,6 +49,7 @@ def test_a_folder_that_only_the_tree_shows_is_a_warning(project):
         "rg --type-add 'web:*.x' -t web x",
         "rg --no-heading --no-ignore-vcs -tpy x",
         "find . | xargs grep --include='*.c' x",
+        "{ grep x f || true; } | wc -l",
         "grep -d skip x src/",
         "grep -rn x . | grep -v '^src/'",
         "grep -n x f | cut -d: -f2 | grep '^#'",

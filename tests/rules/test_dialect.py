@@ -45,6 +45,10 @@ def test_quiet_queries(project, query):
         ("grep -oE '<.*?>' f", "grep -oP '<.*?>' f"),
         ("rg '[:space:]' f", "rg '[[:space:]]' f"),
         (r"grep '\Drupal::' f", None),
+        (r"grep -oE '\[[^\]]*\]' f", r"grep -oE '\[[^]]*\]' f"),
+        (r"grep -E '[\[\]$]x' f", "grep -E '[]$[]x' f"),
+        (r"grep -E '[a-z\-_]+' f", "grep -E '[a-z_-]+' f"),
+        (r"grep '[^\]]+\d' f", "grep -E '[^]]+[0-9]' f"),
     ],
 )
 def test_commands(project, command, fixed):
@@ -83,6 +87,10 @@ def test_commands(project, command, fixed):
         "grep '<b>|</b> next' f",
         "grep 'level: {high|low}' f",
         "grep 'start|stop)' f",
+        r"grep -E '[\]x[a-z]' f",
+        r"grep -E '[a-z_\-]' f",
+        r"grep -P '[^\]]' f",
+        r"rg '[a-z\-_]' f",
         r"grep --color 'word\|$' f",
     ],
 )

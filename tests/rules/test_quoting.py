@@ -74,3 +74,18 @@ def test_a_fix_beside_a_variable_does_not_let_another_expand(project):
 
 def test_an_escaped_quote_is_not_stray(project):
     project.write({"f": "paths\n"}).assert_quiet(r'`grep -n "path\"" f`', "a.md")
+
+
+@pytest.mark.parametrize(
+    ("command", "fixed"),
+    [
+        (r"grep '\\d+\\.x' f", r"grep -E '[0-9]+\.x' f"),
+        (r"grep -E 'up\\|down' f", "grep -E 'up|down' f"),
+    ],
+)
+def test_halving_backslashes_leaves_no_other_fault(project, command, fixed):
+    project.assert_fault(command, "QUOTING", fixed)
+
+
+def test_a_bar_after_a_doubled_backslash_is_one_finding(project):
+    assert project.findings(r"grep 'up\\|down' f") == ([("QUOTING", "error")], r"grep 'up\|down' f")
