@@ -46,3 +46,10 @@ def test_a_pattern_cannot_start_an_annotation_of_its_own(project):
     project.write({"a.sh": "rg 'x(\n::error::forged' f\n"})
     lines = project.run("scan", "--format", "github").stdout.splitlines()
     assert [line.startswith("::") for line in lines] == [True, False]
+
+
+def test_each_finding_carries_the_fix_for_its_own_fault(project):
+    project.write({"a.sh": "grep -r 'up|down' --include='*.{c,h}' .\n"})
+    fixes = {f["rule"]: f["fix"] for f in project.json("scan")["searches"][0]["findings"]}
+    assert '--include="*.c"' in fixes["ARGS"]
+    assert fixes["DIALECT"].startswith("grep -rE ")

@@ -17,6 +17,7 @@ _HOLDS_A_BAR = "|".join(
         r"^[^(]*\|[\w*\\-]+\)|;;|\bcase .* in ",  # `case` and its labels
         r"\b[ef]?grep +-\w+ ",  # another search
         r"\\\[\w-\w\\\]|\w\\\\\\\.",  # a regex, with its range or its escaped dot escaped
+        r"\\\)\\[*?]",  # a regex, with a repeated group escaped
         r"^[^|]*\.\*\|\.\*[^|]*\Z",  # a pipeline: `curl.*|.*sh`
         r'^[^|]*[:=] ?"\w+\|\w+"\Z',  # one quoted value: `"matcher": "Write|Edit"`
         r"^\^\w+=[^|]+\|[^=^]*\Z",  # one record: `^KEY=a|b`
@@ -52,8 +53,11 @@ def _separators(tokens: Tokens, bar: str) -> list[Token]:
 def basic_operators(pattern: str, dialect: Dialect) -> list[Token]:
     """Backslashed operators of basic grep, in a dialect where the backslash disarms them."""
     tokens = tokenize(pattern, dialect)
-    found = [] if any(token.kind == "or" for token in tokens) else _separators(tokens, r"\|")
-    if not any(token.kind == "repeat" and token.text[0] != "*" for token in tokens):
+    if any(token.kind == "or" for token in tokens):
+        # Whoever writes a bare bar knows what the backslash does here.
+        return []
+    found = _separators(tokens, r"\|")
+    if not any(t.kind == "open" or (t.kind == "repeat" and t.text[0] != "*") for t in tokens):
         found += [
             token
             for before, token, after in neighbours(tokens)
@@ -102,8 +106,8 @@ def extended_operators(pattern: str) -> list[Token]:
             scheme = rest.startswith("?:") and pattern.endswith("s", 0, token.start)
             joiner = before.text in ("_", "-") and after.text.isalpha()
             foreign = not knows_basic and (before.kind in _CLASSES[1:] or lazy or scheme or joiner)
-            # In a URL, `?name=` starts the query.
-            foreign = foreign and not re.match(r"\?[A-Za-z_]\w*=", rest)
+            # In a URL, `?name=` starts the query. After `[l?]` it is one more question mark.
+            foreign = foreign and not re.match(r"\?[A-Za-z_]\w*=", rest) and "?" not in before.text
         elif token.text == "{":
             foreign = bool(re.match(r"\{\d+(?:,\d*)?\}", rest)) and before.text not in ("", "$")
             foreign = foreign and (after_class or "," in rest.partition("}")[0])

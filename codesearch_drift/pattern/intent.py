@@ -89,8 +89,8 @@ def wordy_set(token: Token) -> bool:
         return False
     if re.search(r"a-[fz]|A-[FZ]", body) or len(set(body.lower())) < len(set(body)):
         return False
-    if set(body) <= set("MADRCUT"):
-        # The letters of `git status`.
+    if set(body) <= set("MADRCUTPX") or body.startswith("REDACTED"):
+        # The letters of a status listing, or the mark that a secret scrubber leaves.
         return False
     letters = re.sub(r"\W", "", body).lower()
     pronounceable = re.search("[aeiouy]", letters) and not re.search(

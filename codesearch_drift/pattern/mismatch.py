@@ -179,9 +179,20 @@ def _needs_more(
         token = escapes[0]
         why = "a line break needs -Pz" if token.text == r"\n" else "plain grep has no such escape"
         message = f"`{token.text}` searches for the letter {token.text[1]}; {why}"
-        return Mismatch("escape", token, message, meant)
+        slight = all(_slight_escape(pattern, each) for each in escapes) and not lettered
+        return Mismatch("slight" if slight else "escape", token, message, meant)
     letter = re.findall(sets.ESCAPED_LETTER, lettered[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
-    # `[ \t]` still finds spaces, which may be all that there is.
-    blanks = all(re.fullmatch(r"\[(?!\^)(?=.* )(?:[^\\]|\\t)*", token.text) for token in lettered)
-    return Mismatch("blank" if blanks else "set", lettered[0], message, meant)
+    slight = all(sets.slight(token.text) for token in lettered)
+    return Mismatch("slight" if slight else "set", lettered[0], message, meant)
+
+
+def _slight_escape(pattern: str, token: Token) -> bool:
+    r"""Whether every line that is meant still matches: `\r?`, `(^|\n)`, or `\Name` at the start."""
+    rest = pattern[token.start :]
+    starts = token.start == 0 or pattern[token.start - 1] in "(|"
+    if re.match(r"\\[nr]\\?[*?]", rest):
+        return True
+    return starts and bool(
+        re.match(r"\\[^dnrtx][A-Za-z]{2}", rest) or (rest[1] == "n" and "|" in pattern)
+    )

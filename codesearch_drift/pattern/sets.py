@@ -37,6 +37,13 @@ def _loses_hyphen(text: str) -> bool:
     return r"\-" in items[:-1] and not {items[0], items[-1]} & {"-"} and items[-1] != r"\-"
 
 
+def slight(text: str) -> bool:
+    r"""Whether its escapes lose little: no line holds `\n`, and `[ \t]` still finds spaces."""
+    spare = {r"\n", r"\r", *[r"\t"] * (" " in text)}
+    escapes = set(re.findall(ESCAPED_LETTER, text))
+    return not text.startswith("[^") and escapes <= spare and bool(set(_items(text)) - escapes)
+
+
 def portable(text: str) -> str:
     """The POSIX set that matches what -P makes of this one. Escapes without a twin are kept."""
     if text == r"[^\n]":

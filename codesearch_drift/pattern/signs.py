@@ -68,7 +68,9 @@ def dead_anchors(tokens: Tokens) -> Iterator[Sign]:
             if (after.kind in ATOMS[:3] and not optional) or (starts_text and after.text == "("):
                 message = "`$` is the end of a line, so the text after it can never match"
                 yield Sign("anchor", (token,), message)
-        elif token.kind == "start" and before.kind in ATOMS[:3] and before.text != "\n":
+        elif (
+            token.kind == "start" and before.kind in ATOMS[:3] and before.text not in ("\n", r"\n")
+        ):
             message = "`^` is the start of a line, so the text before it can never match"
             yield Sign("anchor", (token,), message)
 
@@ -114,6 +116,9 @@ def _repeats(pattern: str, tokens: Tokens) -> Iterator[Sign]:
             yield Sign(
                 "stars", stars, "`*` repeats the item before it, so `**` is not searched for"
             )
+    for branch in branches(tokens):
+        if [token.text for token in branch] == ["/", "*"]:
+            yield Sign("stars", branch[1:], "`/*` is any number of slashes, so every line matches")
     for token in repeats:
         head, tail = pattern[: token.start], pattern[token.start :]
         if re.match(r"\+\+(?![\w+])", tail) and re.search(r"(?<!\\)[A-Za-z]\Z", head):

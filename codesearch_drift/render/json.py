@@ -49,7 +49,7 @@ def search(result: Result) -> dict[str, Any]:
 
 
 def _finding(result: Result, finding: Finding) -> dict[str, Any]:
-    fixes = result.fixes if finding.fixes else ()
+    fixes = finding.fixes
     line, column = result.source.locate((finding.span or result.span)[0])
     return {
         "rule": finding.rule,

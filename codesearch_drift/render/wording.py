@@ -27,8 +27,8 @@ def kind(example: Example, finding: Finding) -> str:
 def sentence(result: Result, finding: Finding) -> str:
     """A finding with its counts and fixes, for formats that have room for one message."""
     sentences = [finding.message, counts(result).capitalize()]
-    if result.fixes:
-        sentences.append("Fix: " + "  or:  ".join(fix.text for fix in result.fixes))
+    if fixes := finding.fixes or result.fixes:
+        sentences.append("Fix: " + "  or:  ".join(fix.text for fix in fixes))
     return ". ".join(filter(None, sentences))
 
 

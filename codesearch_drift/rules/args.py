@@ -27,7 +27,7 @@ from collections.abc import Iterable, Iterator
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Edit, Finding, Severity
-from codesearch_drift.rules.for_commands import word_span
+from codesearch_drift.rules.for_commands import made_here, word_span
 from codesearch_drift.shell.words import BARE, Word, quote
 from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct, options
@@ -228,7 +228,8 @@ def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
         if path.value in (".", "..") or path.value.endswith("/"):
             yield _finding(command, path, message, recurse)
         elif path.value and command.origin.kind != "document" and probe.kind(path) == "folder":
-            yield _finding(command, path, message, recurse, severity="warning")
+            if not made_here(command, path):
+                yield _finding(command, path, message, recurse, severity="warning")
 
 
 def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
@@ -251,7 +252,10 @@ def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
 
 def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
     reader = re.match(rf"\|\s*({_READERS})\b", command.around.after)
-    for option in command.named("--quiet") if reader and command.around.output == "piped" else ():
+    # After `find -exec`, the pipe takes what find prints.
+    in_find = re.match(r" +(?:\\;|['\"];|\+)", command.script.text[command.words[-1].end :][:20])
+    own = command.around.output == "piped" and not in_find
+    for option in command.named("--quiet") if reader and own else ():
         message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
         yield _finding(command, option.spelled, message, fatal=False)
 
@@ -272,9 +276,20 @@ def _numbered_input(command: Command, probe: Probe) -> Iterator[Finding]:
     numbered = re.search(rf"{numbering}{whole_lines}\Z", before)
     if numbered and len(command.patterns) == 1 and command.dialect != "fixed" and not command.paths:
         word = command.patterns[0]
-        if re.fullmatch(r"\^(?:(?: |\\s|\[\[:space:\]\])\*)?(?:\\?[+#<]|//|\$\Z)[^|]*", word.value):
+        dead = re.fullmatch(
+            r"\^(?:(?: |\\s|\[\[:space:\]\])\*)?(\\?[+#<]|//|\$\Z)[^|]*", word.value
+        )
+        if dead and not _also_dropped(command, dead[1]):
             message = "the search before the pipe numbers each line, so this `^` can never hold"
             yield _finding(command, word, message, fatal=False)
+
+
+def _also_dropped(command: Command, mark: str) -> bool:
+    """Whether another filter of the pipeline drops the lines with this mark, wherever it stands."""
+    pipeline = f"{command.around.before} {command.around.after}"
+    filters = re.findall(r"""grep +-\w*v\w* +(?:'([^']*)'|"([^"]*)")""", pipeline)
+    branches = (branch for pair in filters for branch in re.split(r"\\?\|", "".join(pair)))
+    return any(branch == mark or (":" in branch and branch.endswith(mark)) for branch in branches)
 
 
 def _counted_twice(command: Command, probe: Probe) -> Iterator[Finding]:

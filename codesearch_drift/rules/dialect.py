@@ -40,7 +40,7 @@ from codesearch_drift.pattern.rewrite import escape, replace
 from codesearch_drift.pattern.signs import plainly_text
 from codesearch_drift.pattern.tokens import Tokens, branches, tokenize
 from codesearch_drift.queries import rewrite
-from codesearch_drift.rules import own_text
+from codesearch_drift.rules import harm, own_text
 from codesearch_drift.rules.for_commands import ALLOWS_EMPTY, Pattern, patterns, recorded
 from codesearch_drift.rules.for_queries import at_token
 from codesearch_drift.text import counted
@@ -79,13 +79,14 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
                 others = (other.text for other in patterns(command) if other != pattern)
                 meant = None if any(re.search(r"[|+?(){\\]", text) for text in others) else meant
             finding = pattern.finding(probe, "DIALECT", found.message, found.token, meant)
-            if found.kind in ("lazy", "blank"):
-                differs = finding.effect and not finding.effect.same
-                yield finding._replace(severity="warning" if differs else "note")
+            if found.kind in ("lazy", "slight") or harm.finds_a_definition(command, pattern.text):
+                yield harm.if_it_shows(finding)
             elif found.kind == "bar":
                 yield from own_text.weigh(finding, pattern, probe)
-            else:
+            elif found.kind in ("armed", "empty", "class"):
                 yield finding
+            else:
+                yield harm.unless_tested(finding, command)
         elif command.origin.in_table and (bar := _bar_escaped_for_table(pattern)):
             yield bar
         elif command.origin.kind == "agent" and not found:
@@ -136,7 +137,7 @@ def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     """Whether the command shows that the odd reading is the one that is meant."""
     command = pattern.command
     # ugrep, which only agents run as `grep`, also knows escapes inside brackets.
-    if kind in ("escape", "lazy") or (kind in ("set", "blank") and command.origin.kind == "agent"):
+    if kind in ("escape", "lazy") or (kind in ("set", "slight") and command.origin.kind == "agent"):
         return command.origin.other_grep and command.tool == "grep"
     if kind == "empty":
         return command.has(*ALLOWS_EMPTY)

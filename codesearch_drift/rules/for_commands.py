@@ -125,6 +125,15 @@ def _has_known_label(pattern: Pattern) -> bool:
     return any(label in pattern.text.lower() for label in labels)
 
 
+def made_here(command: Command, path: Word) -> bool:
+    """Whether the script may make this path as it runs, so that the tree says nothing of it."""
+    if command.origin.kind != "script":
+        return False
+    name = re.escape(path.value.removeprefix("./").split("/")[0])
+    made = rf"(?:> *|\b(?:mkdir|touch|tee) (?:[^\n;|&]* )?)[\"']?(?:\./)?{name}(?![\w.-])"
+    return bool(re.search(made, command.origin.source.text))
+
+
 def recorded(command: Command, kind: str) -> bool:
     """Whether a transcript shows that the search ended this way."""
     return command.origin.outcome is not None and command.origin.outcome.kind == kind

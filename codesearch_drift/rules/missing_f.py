@@ -31,7 +31,7 @@ from codesearch_drift.pattern import signs
 from codesearch_drift.pattern.intent import operators
 from codesearch_drift.pattern.repair import from_glob
 from codesearch_drift.pattern.rewrite import replace
-from codesearch_drift.rules import own_text
+from codesearch_drift.rules import harm, own_text
 from codesearch_drift.rules.for_commands import patterns, sure_signs
 from codesearch_drift.rules.for_queries import undeclared
 from codesearch_drift.tools.command import Command
@@ -56,7 +56,8 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             regex = from_glob(pattern.text) or replace(
                 pattern.text, [*plain, *((s, ".*") for s in stars)]
             )
-            yield pattern.finding(probe, "MISSING_F", message, stars[0], pattern.instead(regex))
+            finding = pattern.finding(probe, "MISSING_F", message, stars[0], pattern.instead(regex))
+            yield harm.unless_tested(finding, command)
         elif found := sure_signs(pattern):
             meant = pattern.literally([token for sign in found for token in sign.tokens])
             # A `^` that ends an alternative is a slip, not text.
@@ -70,7 +71,12 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             quiet_here = (
                 stands_in and found[0].kind == "anchor" and command.origin.kind == "document"
             )
-            yield finding._replace(severity="note") if quiet_here else finding
+            if quiet_here:
+                yield finding._replace(severity="note")
+            elif harm.finds_a_definition(command, pattern.text):
+                yield harm.if_it_shows(finding)
+            else:
+                yield harm.unless_tested(finding, command) if found[0].kind == "anchor" else finding
         elif dots := signs.bare_dots(pattern.text, command.dialect):
             message, meant = "`.` matches any character", pattern.literally(dots)
             # Measuring a note that nobody will see would double the time of a scan.

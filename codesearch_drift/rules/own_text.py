@@ -12,13 +12,14 @@ from itertools import islice
 
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Finding
+from codesearch_drift.rules import harm
 from codesearch_drift.rules.for_commands import Pattern, recorded
 from codesearch_drift.tools.command import Command
 
 # Programs whose fields are separated by bars.
 _BAR_SEPARATED = r"\b(?:sqlite3|psql)\b|-[dFt] ?['\"\\]\|"
-# Another regex, or a label of `case`.
-_NOT_DATA = r"grep|\b(?:rg|sed|g?awk)\b|=~|^\s*\(?[^\s()]+\)|\([^()]*\|"
+# Another regex, or a label of `case`. To plain sed, a bar is text.
+_NOT_DATA = r"grep|\b(?:rg|g?awk)\b|\bsed(?: +-\w+)* +-\w*[Er]|=~|^\s*\(?[^\s()]+\)|\([^()]*\|"
 _HOLDS_GLOBS = r"ignore|attributes|exclude|editorconfig|CODEOWNERS|MANIFEST|\.conf\b"
 _HOST_NAME = r"\.(?:com|org|net|io|dev|local)\b"
 _MAX_LOOKS = 50
@@ -60,8 +61,8 @@ def weigh(finding: Finding, pattern: Pattern, probe: Probe) -> Iterator[Finding]
     unseen = not command.reads_tree or not all(path.known for path in command.paths)
     like_a_record = finding.rule == "DIALECT" and not re.search(r"\([^()]*\|", pattern.text)
     doubtful = in_test or (unseen and like_a_record and not command.around.forbids)
-    if command.origin.kind == "agent" or not _asks(command) or not doubtful:
-        yield finding
+    if command.origin.kind == "agent" or not harm.asks(command) or not doubtful:
+        yield harm.unless_tested(finding, command)
         return
     written = probe.found(command.reading)
     if written and written.lines:
@@ -69,19 +70,11 @@ def weigh(finding: Finding, pattern: Pattern, probe: Probe) -> Iterator[Finding]
     if finding.effect and finding.effect.missed:
         yield finding._replace(severity="warning")
     elif in_test and not command.around.forbids:
-        # A test that could never match would have failed on its first run.
         yield finding._replace(severity="note")
     elif (field := _field(pattern)) is None:
         yield finding._replace(severity="warning" if command.around.forbids else "note")
     elif not _as_data(field, probe.lines_with(field[0])):
         yield finding._replace(severity="warning")
-
-
-def _asks(command: Command) -> bool:
-    rest = command.script.text[command.words[-1].end :][:20]
-    unread = re.match(r" *[&1]?> ?/dev/null", rest) or command.origin.source.path.endswith(".bats")
-    branches = command.around.swallowed_by in ("`if`", "`elif`") and not command.around.forbids
-    return command.has("--quiet", "--count") or bool(unread) or branches
 
 
 def _field(pattern: Pattern) -> tuple[str, str] | None:

@@ -27,8 +27,8 @@ from codesearch_drift.pattern import mismatch, signs
 from codesearch_drift.pattern.intent import is_word
 from codesearch_drift.pattern.rewrite import as_text, escape, replace
 from codesearch_drift.pattern.tokens import branches, tokenize
-from codesearch_drift.rules import own_text
-from codesearch_drift.rules.for_commands import Pattern, patterns, recorded, word_span
+from codesearch_drift.rules import harm, own_text
+from codesearch_drift.rules.for_commands import Pattern, made_here, patterns, recorded, word_span
 from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, SINGLE, Word, quote
 from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct
@@ -36,7 +36,7 @@ from codesearch_drift.tools.command import Command
 
 _DOUBLED = (
     r"\\\\[sdw][+*{]|(?<!\w\()\\\\\.[A-Za-z(/]|\\\\\[(?!\^).*\\\\\]|\w\\\\\(|\\\\\(.*\\\\\)|\w\\\\\|\w"
-    r"|^\\\\b\w|\w\\\\b$"
+    r"|^\\\\b\w.*\\\\[bsdw]\b|\w\\\\b$"
 )
 _NO_COMMAND = r"`(?:|(?:[.\[(*^-]|\\[sdw]\W)[^`]*|\w*[A-Z_]\w*|\w+[.(][^`\s]*)`"
 _SCRIPTS = (".sh", ".bash", ".zsh", ".md", ".yml", ".yaml")
@@ -113,19 +113,30 @@ def _anchor(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     if dead:
         message = "the shell turns `\\$` into `$`, the end of a line, so this can never match"
         meant = pattern.instead(as_text(pattern.text, dead, pattern.command.dialect))
-        yield pattern.finding(probe, "QUOTING", message, dead[0], meant)
+        # A variable of the script may have been meant to expand.
+        variable = _sets(pattern, pattern.text[dead[0].start :]) and pattern.text[1:].isidentifier()
+        found = pattern.finding(probe, "QUOTING", message, dead[0], None if variable else meant)
+        yield harm.unless_tested(found, pattern.command)
+
+
+def _sets(pattern: Pattern, text: str) -> str | None:
+    """The variable at the start of a text, if it is an argument or one that the script sets."""
+    script, word = pattern.command.script.text, pattern.word
+    if not (name := re.match(r"\$\{?(\w+)", text)):
+        return None
+    places = re.finditer(rf"(?<![\w$'\"]){name[1]}=|\bfor {name[1]} in", script)
+    found = name[1].isdigit() or any(not word.start <= at.start() < word.end for at in places)
+    return name[1] if found else None
 
 
 def _unexpanded(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     """`'^job-$1$'`: a variable that the script has, in quotes that keep it from expanding."""
-    script = pattern.command.script.text
     for sign in signs.dead_anchors(pattern.tokens) if "$" in pattern.text else ():
         token = sign.tokens[0]
-        name = re.match(r"\$\{?(\w+)", pattern.text[token.start :])
-        if name and pattern.word.quoting[token.start] == SINGLE:
-            if name[1].isdigit() or re.search(rf"(?<![\w$]){name[1]}=|\bfor {name[1]} in", script):
-                message = f"single quotes keep `${name[1]}` from expanding, so this can never match"
-                yield pattern.finding(probe, "QUOTING", message, token, None)
+        quoted = pattern.word.quoting[token.start] == SINGLE
+        if quoted and (name := _sets(pattern, pattern.text[token.start :])):
+            message = f"single quotes keep `${name}` from expanding, so this can never match"
+            yield pattern.finding(probe, "QUOTING", message, token, None)
 
 
 def _doubled(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
@@ -215,6 +226,8 @@ def _split(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     for path in command.paths:
         bare = all(set(word.quoting) == {BARE} for word in (pattern.word, path))
         if not bare or path.start != words[-1].end + 1 or probe.kind(path) != "missing":
+            break
+        if made_here(command, path):
             break
         words.append(path)
     if len(words) > 1 and not command.has("--regexp"):

@@ -77,6 +77,10 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         bound = "limit its results" if command.origin.native else "use -l, -c or `| head`"
         advice = f"narrow it with a path, a glob or a longer pattern, or {bound}"
         yield Finding("VOLUME", f"{excess}; {advice}", "warning")
-    elif sizes.get(longest, 0) > _LONG_LINE and command.origin.kind == "script":
+    elif sizes.get(longest, 0) > _LONG_LINE and _for_a_reader(command):
         message = f"prints a line of {sizes[longest]:,} bytes from {os.fsdecode(longest[0])}"
         yield Finding("VOLUME", f"{message}; leave that file out", "warning")
+
+
+def _for_a_reader(command: Command) -> bool:
+    return command.origin.kind == "script" and not command.origin.in_test

@@ -68,6 +68,8 @@ def surroundings(text: str, simple: Simple, nodes: list[Node], outer: Surroundin
         alarm = bool(re.search(_ALARM, text[body_start : min(body_end, body_start + _NEARBY)]))
         forbids = alarm and not negated and "test_command" not in kinds
         return result._replace(swallowed_by=f"`{keyword}`", forbids=forbids)
+    if keyword_before := re.search(r"\b((?:el)?if) +!\Z", before):
+        return result._replace(swallowed_by=f"`{keyword_before[1]}`")
     if negated:
         return result._replace(swallowed_by="`!`", forbids=True)
     if fallback := re.match(r"\)?\"?\s*\|\|\s*(true\b|:|echo\b|exit 0)", after):

@@ -64,7 +64,9 @@ def host_of(path: str, head: str) -> Host | None:
 
 def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     """The search commands in a file."""
-    file = Excerpt.whole(source.text).sub(rf"\A{BOM}|\r(?=\n)|\r", _line_end)
+    # Among line feeds, a script's lone carriage return is a character that it means.
+    returns = r"\r(?=\n)" if host is _SCRIPT and "\n" in source.text else r"\r"
+    file = Excerpt.whole(source.text).sub(rf"\A{BOM}|{returns}", _line_end)
     document = host.reader == "markdown"
     path = os.path.realpath(source.path)
     from_root = os.path.relpath(path, root)
@@ -72,11 +74,12 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
         source,
         "document" if document else "script",
         _folders(path, from_root, host, root),
-        in_test=bool(re.search(_TEST_FILE, from_root)),
+        in_test=not document and bool(re.search(_TEST_FILE, from_root)),
         other_grep=not document and _for_macos(source),
     )
     history = document and prose.is_history(from_root)
     record = document and prose.is_work_record(from_root)
+    narrative = document and not prose.is_instructions(from_root)
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
         zsh = source.path.endswith(("zsh", "zshrc")) or (shebang and shebang[1] == "zsh")
@@ -89,7 +92,8 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
         if isinstance(snippet, Skipped):
             yield snippet
         else:
-            quoted = history or snippet.quoted or (record and snippet.inline)
+            told = (record and snippet.inline) or (narrative and snippet.with_result)
+            quoted = history or snippet.quoted or told
             yield from commands.in_snippet(snippet._replace(quoted=quoted), origin)
 
 

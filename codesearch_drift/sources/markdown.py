@@ -85,7 +85,8 @@ def _code(block: Excerpt, language: str) -> Iterator[Snippet | tuple[str, Excerp
         yield Snippet(block, around)
         return
     for line in prompted or re.finditer(_PLAINLY_A_SEARCH, block.text):
-        yield Snippet(block.slice(*line.span(1)).sub(r"(?<=\n)> ", ""), around)
+        ran = language in _PLAIN and prose.output_follows(block.text, line.end())
+        yield Snippet(block.slice(*line.span(1)).sub(r"(?<=\n)> ", ""), around, with_result=ran)
 
 
 def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
@@ -107,6 +108,9 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
             logged = in_table and prose.logs_a_run(before + after)
             if in_table:
                 before, after = re.split(_CELL_END, before)[-1], re.split(_CELL_END, after)[0]
+            ran = prose.states_a_result(before, after)
             kind: Literal["pasted", "shell"] = "pasted" if pasted else "shell"
             quoted = logged or prose.discussed(before, after)
-            yield Snippet(code, kind=kind, in_table=in_table, inline=True, quoted=quoted)
+            yield Snippet(
+                code, kind=kind, in_table=in_table, inline=True, quoted=quoted, with_result=ran
+            )

@@ -36,12 +36,22 @@ _HISTORY = (
 )
 _WORK_RECORD = (
     r"(?i)(?:^|/)\.?(?:todo|plans?|planning|specs?|tasks?|reports?|reviews|bugs|issues|research"
-    r"|analyses|increments|work-items|solutions|decisions|archived?)/|\d{4}-\d\d-\d\d"
-    r"|(?:^|[/_-])(?:log|plan|tasks|summary|report|progress|phases|brief|tracker)\.mdx?$"
+    r"|analyses|increments|work-items|solutions|decisions|archived?|artifacts|audits|evidence"
+    r"|findings|memor(?:y|ies)|verdicts)/|\d{4}-\d\d-\d\d"
+    r"|(?:^|[/_-])(?:(?:back)?log|plan|tasks|summary|report|progress|phases|brief|tracker|ledger"
+    r"|spec)\.mdx?$"
 )
 _INSTRUCTIONS = (
-    r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions)/|(?:AGENTS|CLAUDE)\.md$"
+    r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions)/"
+    r"|(?:AGENTS|CLAUDE|GEMINI|SKILL|instructions)\.md$|\.mdc$|rules$"
 )
+_OUTCOME = (
+    r"(?i)\b(?:returns|shows|yields|gives|found|verified|confirm(?:s|ed)|hits?|match(?:es|ing)"
+    r"|zero|remains?)\b|[✓✔✅]"
+)
+_EXPECTED = r"(?i)\b(?:should|must|expect\w*|run)\b|\[ \]"
+# What a search prints, or an arrow to it.
+_OUTPUT = r"\n[ \t]*(?:[\w./-]+:\d+\b|[-=]>|→)"
 _LONG_PARAGRAPH = 200
 # How much text around a command is read.
 NEARBY = 500
@@ -54,7 +64,12 @@ def is_history(path: str) -> bool:
 
 def is_work_record(path: str) -> bool:
     """Whether it is a plan, task or report. Their inline code is often shorthand or a quotation."""
-    return bool(re.search(_WORK_RECORD, path)) and not re.search(_INSTRUCTIONS, path)
+    return bool(re.search(_WORK_RECORD, path)) and not is_instructions(path)
+
+
+def is_instructions(path: str) -> bool:
+    """Whether it is written for an agent, which runs whatever it is shown."""
+    return bool(re.search(_INSTRUCTIONS, path))
 
 
 def warned_against(before: str) -> bool:
@@ -64,7 +79,7 @@ def warned_against(before: str) -> bool:
 
 def discussed(before: str, after: str) -> bool:
     """Whether the paragraph around inline code talks about it, rather than giving it to run."""
-    words = re.sub(r"`[^`]*`", "", before) + " " + re.sub(r"`[^`]*`", "", after)
+    words = _words(before, after)
     if re.search(_ABOUT_GREP, words) or re.match(f"{_VERDICT}|{_RESULT}", after):
         return True
     if re.search(_LEADS_IN, before[-40:]):
@@ -72,6 +87,21 @@ def discussed(before: str, after: str) -> bool:
     faulted = re.search(_ABOUT_A_FAULT, words) or re.search(_REPLACED, before[-40:])
     aside = re.search(r"\((?:e\.g\.,? )?\Z", before)
     return bool(faulted or aside) or len(words) > _LONG_PARAGRAPH
+
+
+def _words(before: str, after: str) -> str:
+    return " ".join(re.sub(r"`[^`]*`", "", side) for side in (before, after))
+
+
+def states_a_result(before: str, after: str) -> bool:
+    """Whether the words around inline code say what it gave, and not what it should give."""
+    words = _words(before, after)
+    return bool(re.search(_OUTCOME, words)) and not re.search(_EXPECTED, words)
+
+
+def output_follows(text: str, end: int) -> bool:
+    """Whether the line after a command is one that it printed."""
+    return bool(re.compile(_OUTPUT).match(text, end))
 
 
 def logs_a_run(row: str) -> bool:

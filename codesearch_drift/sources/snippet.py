@@ -21,6 +21,8 @@ class Snippet(NamedTuple):
     flags: tuple[str, ...] = ()
     inline: bool = False
     quoted: bool = False
+    # Whether the document also says what the command gave.
+    with_result: bool = False
 
 
 mentions = re.compile(mention.PATTERN).search

@@ -91,3 +91,18 @@ def test_a_stand_in_for_a_pattern_floods_nothing(project):
 def test_a_table_row_that_is_right_in_the_source(project):
     table = "| a |\n|---|\n| `grep -E '^\\| name \\|' f` |"
     assert set(severities(project, table)) == {"note"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **Verified:** `CMD` returns line 254.",
+        "✓ `CMD` only comments remain",
+        "```text\n$ CMD\nlog:12: forced\n```",
+        "I traced it:\n\n    CMD\n    -> one call",
+    ],
+)
+def test_a_command_with_its_result_is_a_record_unless_an_agent_is_told_it(project, text):
+    assert severities(project, text) == ["note"]
+    (project.folder / "guide.md").unlink()
+    assert severities(project, text, "SKILL.md") == ["error"]

@@ -1,0 +1,39 @@
+"""Whether a slip does harm. A script that is in use often works in spite of one."""
+
+from __future__ import annotations
+
+import re
+
+from codesearch_drift.model import Finding
+from codesearch_drift.tools.command import Command
+
+
+def if_it_shows(finding: Finding) -> Finding:
+    """A warning if the fix would change today's lines, else a note."""
+    differs = finding.effect and not finding.effect.same
+    return finding._replace(severity="warning" if differs else "note")
+
+
+def unless_tested(finding: Finding, command: Command) -> Finding:
+    """For a slip that loses lines. A test that needs a match would have failed on its first run."""
+    around = command.around
+    stands_alone = around.output == "shown" and not around.swallowed_by
+    expects = (asks(command) or stands_alone) and not around.forbids
+    if not (command.origin.in_test and expects) or command.has("--invert-match"):
+        return finding
+    fails = finding.effect and finding.effect.missed and not finding.effect.written
+    return finding._replace(severity="warning" if fails else "note")
+
+
+def asks(command: Command) -> bool:
+    """Whether the script only wants to know if, or how often, it matches."""
+    rest = command.script.text[command.words[-1].end :][:20]
+    unread = re.match(r" *[&1]?> ?/dev/null", rest) or command.origin.source.path.endswith(".bats")
+    branches = command.around.swallowed_by in ("`if`", "`elif`") and not command.around.forbids
+    return command.has("--quiet", "--count") or bool(unread) or branches
+
+
+def finds_a_definition(command: Command, pattern: str) -> bool:
+    """`^stop()` and `func main()` find their line without the brackets, and hardly any other."""
+    named = r"(?:^|\|)(?:\^|(?:def|fn|func|function) )\w{4,}\\?\(\\?\)(?:$|\\?\|)"
+    return asks(command) and bool(re.search(named, pattern)) and pattern.count("(") == 1

@@ -1,0 +1,79 @@
+"""Slips that a script survives."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        (r"grep -E 'end\r?$' f", "end\r"),
+        (r"grep -E '(^|\n)git' f", "ngit"),
+        (r"grep 'key[ \n]' f", "keyn"),
+        (r"grep '\Drupal::' f", None),
+        (r"grep -q '^plugin_stop\(\)' f", "plugin_stop_all"),
+        ("grep -qE 'func Test|func main()' f", "func mainly"),
+    ],
+)
+def test_a_slight_slip_is_reported_only_where_a_line_shows_it(project, command, line):
+    project.write({"f": "other\n"}).assert_quiet(command)
+    [(rule, severity)], fix = project.findings(command, strict=True)
+    assert severity == "note"
+    if line and fix:
+        assert project.write({"f": f"{line}\n"}).findings(command)[0] == [(rule, "warning")]
+
+
+@pytest.mark.parametrize(
+    "command", [r"grep '\r$' f", r"grep '[\r\n]' f", r"grep 'a[^\n]*b' f", r"grep 'stop\(\)' f"]
+)
+def test_a_slip_that_is_not_slight(project, command):
+    assert project.findings(command)[0] == [("DIALECT", "error")]
+
+
+LOSE_LINES = ["'*.dat'", "'size (?: none)'", r"-E 'ssh[^\n]*test'", "-E '^cost$x'", r'-E "a\$b"']
+
+
+@pytest.mark.parametrize("pattern", LOSE_LINES)
+def test_a_test_that_needs_the_match_would_have_shown_the_slip(project, pattern):
+    project.assert_quiet(f'grep {pattern} log', "tests/track.sh")
+    guard = f'if grep -q {pattern} log; then exit 1; fi'
+    assert project.findings(guard, "tests/track.sh")[0][0][1] == "error"
+
+
+def test_a_test_whose_file_shows_that_it_fails(project):
+    project.write({"f": "v12\n"})
+    assert project.findings(r"grep -qE 'v\d' f", "tests/a.sh")[0] == [("DIALECT", "warning")]
+
+
+def test_a_test_that_matches_too_much_passes_all_the_same(project):
+    assert project.findings("grep -q '[ERROR]' log", "tests/a.sh")[0] == [("MISSING_F", "error")]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grep -n x f | grep -v '^#' | grep -v 'function\\|#'",
+        "grep -rn x . | grep -v '#' | grep -v '^#'",
+        r"grep -rn x . | grep -v '^\s*#' | grep -vE '^[^:]+:[0-9]+:\s*#'",
+        r"find . -exec grep -Iq . {} \; -print | sort",
+        "echo a >src\ngrep a src",
+        "mkdir -p a\ngrep -r word a f",
+        r"grep -o '\\begin{.*}' paper.tex",
+        "cvs update | grep '^[ARMCUP] '",
+        "grep 'token=[REDACTED_KEY]' f",
+        'grep "[ \r\t]$" f',
+    ],
+)
+def test_correct_scripts(project, command):
+    project.write({"src/f": "", "f": "word a\n"}).assert_quiet(command)
+
+
+def test_a_pattern_that_every_line_matches(project):
+    project.assert_fault("grep -v '/*' f", "MISSING_F", "grep -vF '/*' f")
+
+
+def test_a_variable_that_may_have_been_meant_gets_no_fix(project):
+    assert project.findings('NAME=a\ngrep -E "\\$NAME" f') == ([("QUOTING", "error")], None)
+
+
+def test_an_assignment_within_the_pattern_sets_nothing(project):
+    project.assert_fault("grep -E '^PATH=a:$PATH' f", "MISSING_F", r"grep -E '^PATH=a:\$PATH' f")
