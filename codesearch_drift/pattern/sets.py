@@ -25,11 +25,9 @@ def _items(text: str) -> list[str]:
 
 
 def _ends_early(text: str) -> bool:
-    items = _items(text)
-    if r"\]" not in items:
-        return False
     # In `[\]x[a-z]` the author knew where the first set ends.
-    return not any(item[0] == "[" and item[1:2] != ":" for item in items[items.index(r"\]") :])
+    rest = re.sub(r"\\.|\[:[a-z]+:\]", "", text.partition(r"\]")[2])
+    return r"\]" in _items(text) and "[" not in rest
 
 
 def _loses_hyphen(text: str) -> bool:

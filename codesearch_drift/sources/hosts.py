@@ -45,7 +45,10 @@ _HOSTS = (
 _SCRIPT = _HOSTS[1]
 _SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b"
 _RUNS_AT_THE_TOP = r"(?:^|/)(?:\.github/|\.gitlab|\.pre-commit-config)"
-_TEST_FILE = r"(?i)(?:^|[/_.-])(?:tests?|testing|specs?|e2e|smoke|bats|t(?=/))(?:$|[/_.-])"
+_TEST_FILE = (
+    r"(?i)(?:^|[/_.-])(?:tests?|testing|testsuite|specs?|e2e|smoke)(?:/|(?:\.\w+)?$)"
+    r"|(?:^|/)(?:t/|tests?[_-]|(?:e2e|smoke)[_-])|\.bats$"
+)
 _ON_MACOS = (
     r"\b(?:defaults (?:read|write)|diskutil|dscl|hdiutil|ioreg|launchctl|networksetup|osascript"
     r"|PlistBuddy|plutil|pmset|scutil|sw_vers|system_profiler|xcodebuild|xcrun)\b"

@@ -42,7 +42,7 @@ _WORK_RECORD = (
     r"|spec)\.mdx?$"
 )
 _INSTRUCTIONS = (
-    r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions)/"
+    r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions|references)/"
     r"|(?:AGENTS|CLAUDE|GEMINI|SKILL|instructions)\.md$|\.mdc$|rules$"
 )
 _OUTCOME = (

@@ -88,6 +88,7 @@ def test_commands(project, command, fixed):
         "grep 'level: {high|low}' f",
         "grep 'start|stop)' f",
         r"grep -E '[\]x[a-z]' f",
+        r"grep -E '[^/\]*-x64-[0-9.]+' f",
         r"grep -E '(-f|[[:space:]]\+main)' f",
         r"grep -E '^rule \(Release\|Package\(.gz\)\*\)$' f",
         "grep '^[l?]?' f",

@@ -77,3 +77,8 @@ def test_a_variable_that_may_have_been_meant_gets_no_fix(project):
 
 def test_an_assignment_within_the_pattern_sets_nothing(project):
     project.assert_fault("grep -E '^PATH=a:$PATH' f", "MISSING_F", r"grep -E '^PATH=a:\$PATH' f")
+
+
+@pytest.mark.parametrize("name", ["hooks/check-test-output.sh", "spec-quality.sh", "latest.sh"])
+def test_a_script_that_only_mentions_tests_is_none(project, name):
+    assert project.findings(r"grep -qE 'v\d' log", name)[0] == [("DIALECT", "error")]
