@@ -40,7 +40,7 @@ def query_findings(query: Query, evidence: Evidence, settings: Settings) -> tupl
 def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, str]:
     """All that the rules say of a command, and why it could not be checked in full, if so."""
     # At the top, it would load before an audit starts ripgrep, and not while that runs.
-    from codesearch_drift.rules.for_commands import for_document
+    from codesearch_drift.rules.for_commands import in_context
 
     found: list[Finding] = []
     refusal = _refusal(command)
@@ -48,7 +48,7 @@ def judge(command: Command, probe: Probe, settings: Settings) -> tuple[Result, s
         found += check(command, probe, settings)
         if any(finding.fatal and enabled(finding.rule, settings) for finding in found):
             break
-    found = [for_document(finding, command) for finding in found]
+    found = [in_context(finding, command) for finding in found]
     serious = [finding for finding in found if finding.severity != "note"]
     # A pattern that the shell has spoiled would only give the same fault another name.
     spoiled = any(f.rule == "QUOTING" and f.severity == "error" for f in serious)

@@ -79,13 +79,16 @@ def spells_text(before: Token, token: Token, after: Token) -> bool:
         ticked = token.text != "[ ]" and after.text == " "
         return ticked or (before.text == " " and not is_word(after))
     repeats = len(set(token.text)) < len(token.text)
-    return wordy_set(token) and (repeats or not (is_word(before) or is_word(after)))
+    lists = is_word(before) or is_word(after) or before.text == "-" or after.kind == "set"
+    return wordy_set(token) and (repeats or not lists)
 
 
 def wordy_set(token: Token) -> bool:
     """Whether a set spells a word, as `[ERROR]` and `[skip ci]` do, rather than lists letters."""
     body = token.text[1:-1]
-    if not re.fullmatch(r"[A-Za-z]{2,}(?:[ _:.-][A-Za-z]{2,})*", body):
+    # A capital within lower case, as in `[hpUd]`, belongs to a list of letters.
+    word = r"(?:[A-Z]{2,}|[a-z]{2,}|[A-Z][a-z]+)(?:[A-Z][a-z]{2,})*"
+    if not re.fullmatch(rf"{word}(?:[ _:.-]{word})*", body):
         return False
     if re.search(r"a-[fz]|A-[FZ]", body) or len(set(body.lower())) < len(set(body)):
         return False

@@ -179,7 +179,8 @@ def _needs_more(
         token = escapes[0]
         why = "a line break needs -Pz" if token.text == r"\n" else "plain grep has no such escape"
         message = f"`{token.text}` searches for the letter {token.text[1]}; {why}"
-        slight = all(_slight_escape(pattern, each) for each in escapes) and not lettered
+        slight = all(_slight_escape(pattern, each) for each in escapes)
+        slight = slight and not (lettered or shows_matches)
         return Mismatch("slight" if slight else "escape", token, message, meant)
     letter = re.findall(sets.ESCAPED_LETTER, lettered[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
@@ -191,7 +192,9 @@ def _slight_escape(pattern: str, token: Token) -> bool:
     r"""Whether every line that is meant still matches: `\r?`, `(^|\n)`, or `\Name` at the start."""
     rest = pattern[token.start :]
     starts = token.start == 0 or pattern[token.start - 1] in "(|"
-    if re.match(r"\\[nr]\\?[*?]", rest):
+    # What is optional at an open end cannot change which lines match.
+    open_end = (starts and "(" not in pattern[: token.start]) or re.fullmatch(r"\\.\\?[*?]", rest)
+    if re.match(r"\\.\\?[*?]", rest) and (open_end or rest[1] in "nr"):
         return True
     return starts and bool(
         re.match(r"\\[^dnrtx][A-Za-z]{2}", rest) or (rest[1] == "n" and "|" in pattern)

@@ -116,7 +116,8 @@ def _pattern_as_option(command: Command, probe: Probe) -> Iterator[Finding]:
         if is_option and word.quoting[0] != BARE and command.could_be_the_pattern(word):
             no_files = not command.paths and not command.around.input and not command.around.fed
             if not command.patterns or (no_files and not command.recursive):
-                yield _as_pattern(command, word)
+                # These two print a text and succeed.
+                yield _as_pattern(command, word, fatal=word.value not in ("--help", "--version"))
 
 
 def _ripgrep_flags(command: Command, probe: Probe) -> Iterator[Finding]:
@@ -170,9 +171,10 @@ def _values(command: Command, probe: Probe) -> Iterator[Finding]:
         if value is None or not value.known:
             continue
         if option.name in options.NUMERIC and not re.fullmatch(r"\s*[-+]?\d+", value.value):
-            if command.origin.kind != "document" or not re.fullmatch(
-                r"[A-Z]+|[nx]|\{.*\}", value.value
-            ):
+            # In `-BE` the letter was meant as another option.
+            bunched = value.start == option.spelled.start and value.value in ("E", "F", "P")
+            stands_in = not bunched and re.fullmatch(r"[A-Z]+|[nx]|\{.*\}", value.value)
+            if command.origin.kind != "document" or not stands_in:
                 yield _finding(
                     command, value, f"`{option.name}` needs a number, not `{value.value}`"
                 )
@@ -289,7 +291,8 @@ def _also_dropped(command: Command, mark: str) -> bool:
     pipeline = f"{command.around.before} {command.around.after}"
     filters = re.findall(r"""grep +-\w*v\w* +(?:'([^']*)'|"([^"]*)")""", pipeline)
     branches = (branch for pair in filters for branch in re.split(r"\\?\|", "".join(pair)))
-    return any(branch == mark or (":" in branch and branch.endswith(mark)) for branch in branches)
+    anywhere = rf"(?:.*:.*)?{re.escape(mark)}(?:\.\*.*)?"
+    return any(re.fullmatch(anywhere, branch) for branch in branches)
 
 
 def _counted_twice(command: Command, probe: Probe) -> Iterator[Finding]:

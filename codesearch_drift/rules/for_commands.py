@@ -12,6 +12,7 @@ from codesearch_drift.pattern import signs
 from codesearch_drift.pattern.intent import deliberate
 from codesearch_drift.pattern.rewrite import as_text
 from codesearch_drift.pattern.tokens import Token, Tokens, tokenize
+from codesearch_drift.rules import harm
 from codesearch_drift.shell.words import Word
 from codesearch_drift.text import UNKNOWN, Span
 from codesearch_drift.tools import correct
@@ -139,9 +140,9 @@ def recorded(command: Command, kind: str) -> bool:
     return command.origin.outcome is not None and command.origin.outcome.kind == kind
 
 
-def for_document(finding: Finding, command: Command) -> Finding:
-    """A mere note, where a document does not mean the command to be run as it was read."""
-    if command.origin.quoted:
+def in_context(finding: Finding, command: Command) -> Finding:
+    """A mere note, where the file does not mean the command to work as it was read."""
+    if command.origin.quoted or (finding.fatal and harm.meant_to_fail(command)):
         return finding._replace(severity="note", fixes=())
     at_fault = command.origin.source.text[slice(*(finding.span or (0, 0)))]
     if not command.origin.in_table or not re.fullmatch(r"\\+\|", at_fault):

@@ -7,6 +7,9 @@ import re
 from codesearch_drift.model import Finding
 from codesearch_drift.tools.command import Command
 
+_NEARBY = 300
+_ASSERTS_AN_ERROR = r"""\$(?:\?|\{?(?:status|rc|ret\w*|st)\}?)"? +(?:-eq|-ne|[=!]?=) +"?2\b"""
+
 
 def if_it_shows(finding: Finding) -> Finding:
     """A warning if the fix would change today's lines, else a note."""
@@ -37,3 +40,10 @@ def finds_a_definition(command: Command, pattern: str) -> bool:
     """`^stop()` and `func main()` find their line without the brackets, and hardly any other."""
     named = r"(?:^|\|)(?:\^|(?:def|fn|func|function) )\w{4,}\\?\(\\?\)(?:$|\\?\|)"
     return asks(command) and bool(re.search(named, pattern)) and pattern.count("(") == 1
+
+
+def meant_to_fail(command: Command) -> bool:
+    """Whether a test goes on to assert the exit code of an error."""
+    end = command.span[1]
+    following = "\n".join(command.origin.source.text[end : end + _NEARBY].split("\n")[:3])
+    return command.origin.in_test and bool(re.search(_ASSERTS_AN_ERROR, following))

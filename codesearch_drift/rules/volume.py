@@ -8,7 +8,8 @@ bytes, and no `expect:` accounts for the count. One minified line can be enough.
     -F SKU- expect:5000            # good: the flood is meant
 
 For a command it is a warning, given when nothing bounds the output (a pipe, `-l`, `-c`, `-m`)
-and it passes those limits or, in a script, holds a line of over 10,000 bytes.
+and it passes those limits or, in a script, holds a line of over 10,000 bytes. In a document,
+which may mean another project, it is a note.
 
 There is no fix: only the author knows how to narrow the search.
 """
@@ -53,12 +54,10 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
     bounds = (*options.BRIEF, "--max-count", "--invert-match", "--only-matching")
     if command.around.output != "shown" or command.has(*bounds) or outcome:
         return
+    in_document = command.origin.kind == "document"
     # A document's `.` is the reader's project.
-    if command.origin.kind == "document" and all(
-        path.value in (".", "./") or path.value[:1] == ":" for path in command.paths
-    ):
-        return
-    if command.origin.kind == "document" and command.pattern.lower() in _STAND_INS:
+    anywhere = all(path.value in (".", "./") or path.value[:1] == ":" for path in command.paths)
+    if in_document and (anywhere or not settings.strict or command.pattern.lower() in _STAND_INS):
         return
     if not (found := probe.found(command.reading)) or not found.lines:
         return
@@ -76,7 +75,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         excess = excess if found.whole else excess.replace("returns", "returns at least")
         bound = "limit its results" if command.origin.native else "use -l, -c or `| head`"
         advice = f"narrow it with a path, a glob or a longer pattern, or {bound}"
-        yield Finding("VOLUME", f"{excess}; {advice}", "warning")
+        yield Finding("VOLUME", f"{excess}; {advice}", "note" if in_document else "warning")
     elif sizes.get(longest, 0) > _LONG_LINE and _for_a_reader(command):
         message = f"prints a line of {sizes[longest]:,} bytes from {os.fsdecode(longest[0])}"
         yield Finding("VOLUME", f"{message}; leave that file out", "warning")

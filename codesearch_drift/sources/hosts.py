@@ -95,7 +95,7 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
         if isinstance(snippet, Skipped):
             yield snippet
         else:
-            told = (record and snippet.inline) or (narrative and snippet.with_result)
+            told = (record and snippet.inline) or (narrative and snippet.exhibited)
             quoted = history or snippet.quoted or told
             yield from commands.in_snippet(snippet._replace(quoted=quoted), origin)
 

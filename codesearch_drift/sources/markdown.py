@@ -40,7 +40,7 @@ def _parser() -> MarkdownIt:
 def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | tuple[str, Excerpt]]:
     """A block in another host's language, such as YAML, is handed back with that language."""
     lines = [0, *(end.end() for end in re.finditer("\n", file.text)), len(file.text)]
-    in_row = False
+    in_row, paragraph = False, ""
     for token in _parser().parse(file.text):
         in_row = token.type == "tr_open" or (in_row and token.type != "tr_close")
         if not token.map:
@@ -51,11 +51,16 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | tuple[str, Excerpt]]
             lead = file.text[lines[max(first - 2, 0)] : lines[first]].strip().rpartition("\n")[2]
             wrong = len(lead) < _MAX_LABEL and prose.labels_a_mistake(lead)
             for found in _code(block, re.split(r"[\s,{]", token.info.strip().lower())[0]):
-                yield found._replace(quoted=wrong) if isinstance(found, Snippet) else found
+                if isinstance(found, Snippet):
+                    exhibited = found.exhibited or prose.shows_a_fault(paragraph)
+                    found = found._replace(quoted=wrong, exhibited=exhibited)
+                yield found
         elif token.type == "tr_open" or (token.type == "inline" and not in_row):
             start, end = lines[first], lines[min(last, len(lines) - 1)]
             if mentions(file.text, start, end):
                 yield from _inline(file.slice(start, end), in_table=in_row)
+        if token.content:
+            paragraph = token.content if token.type == "inline" else ""
 
 
 def _block(file: Excerpt, lines: Sequence[int], content: str) -> Excerpt:
@@ -86,7 +91,7 @@ def _code(block: Excerpt, language: str) -> Iterator[Snippet | tuple[str, Excerp
         return
     for line in prompted or re.finditer(_PLAINLY_A_SEARCH, block.text):
         ran = language in _PLAIN and prose.output_follows(block.text, line.end())
-        yield Snippet(block.slice(*line.span(1)).sub(r"(?<=\n)> ", ""), around, with_result=ran)
+        yield Snippet(block.slice(*line.span(1)).sub(r"(?<=\n)> ", ""), around, exhibited=ran)
 
 
 def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
@@ -112,5 +117,5 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
             kind: Literal["pasted", "shell"] = "pasted" if pasted else "shell"
             quoted = logged or prose.discussed(before, after)
             yield Snippet(
-                code, kind=kind, in_table=in_table, inline=True, quoted=quoted, with_result=ran
+                code, kind=kind, in_table=in_table, inline=True, quoted=quoted, exhibited=ran
             )

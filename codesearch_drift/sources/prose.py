@@ -34,12 +34,17 @@ _HISTORY = (
     r"(?i)(?:^|/)(?:(?:change(?:log|s)|history|news|release[-_]?notes|transcript)\.\w+$"
     r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/)"
 )
+# What has been put away, and what tools put out.
+_LOOKS_BACK = (
+    r"(?i)(?:^|/)[._]?(?:archived?|artifacts|evidence|verdicts|incidents|postmortems|results"
+    r"|outputs|runs|snapshots?|fixtures)/|(?:^|[/_-])(?:log|ledger|postmortem)\.mdx?$"
+)
 _WORK_RECORD = (
     r"(?i)(?:^|/)\.?(?:todo|plans?|planning|specs?|tasks?|reports?|reviews|bugs|issues|research"
-    r"|analyses|increments|work-items|solutions|decisions|archived?|artifacts|audits|evidence"
-    r"|findings|memor(?:y|ies)|verdicts)/|\d{4}-\d\d-\d\d"
-    r"|(?:^|[/_-])(?:(?:back)?log|plan|tasks|summary|report|progress|phases|brief|tracker|ledger"
-    r"|spec)\.mdx?$"
+    r"|analys[ei]s|increments|work-items|solutions|decisions|audits|findings|memor(?:y|ies))/"
+    r"|\d{4}-\d\d-\d\d|(?:^|[/_-])(?:20)?2\d[01]\d[0-3]\d(?!\d)"
+    r"|(?:^|[/_-])(?:backlog|plan|tasks|summary|report|research|progress|phases|brief|tracker|spec)"
+    r"(?:[_-][^/]*)?\.mdx?$"
 )
 _INSTRUCTIONS = (
     r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions|references)/"
@@ -47,7 +52,10 @@ _INSTRUCTIONS = (
 )
 _OUTCOME = (
     r"(?i)\b(?:returns|shows|yields|gives|found|verified|confirm(?:s|ed)|hits?|match(?:es|ing)"
-    r"|zero|remains?)\b|[✓✔✅]"
+    r"|zero|remains?)\b|[✓✔✅]|\b[a-z]{3,}ed(?: command)?\W{0,2}:\W*\Z"
+)
+_SPECIMEN = (
+    r"(?i:\b(?:demonstrat|reproduc|repro\b|root cause|offending|buggy|broken|vulnerable code))"
 )
 _EXPECTED = r"(?i)\b(?:should|must|expect\w*|run)\b|\[ \]"
 # What a search prints, or an arrow to it.
@@ -59,7 +67,8 @@ NEARBY = 500
 
 def is_history(path: str) -> bool:
     """Whether a document only tells of the past, so that nothing in it is meant to be run."""
-    return bool(re.search(_HISTORY, path))
+    looks_back = re.search(_LOOKS_BACK, path) and not is_instructions(path)
+    return bool(looks_back or re.search(_HISTORY, path))
 
 
 def is_work_record(path: str) -> bool:
@@ -89,14 +98,19 @@ def discussed(before: str, after: str) -> bool:
     return bool(faulted or aside) or len(words) > _LONG_PARAGRAPH
 
 
-def _words(before: str, after: str) -> str:
-    return " ".join(re.sub(r"`[^`]*`", "", side) for side in (before, after))
+def _words(*texts: str) -> str:
+    return " ".join(re.sub(r"`[^`]*`", "", text) for text in texts)
 
 
 def states_a_result(before: str, after: str) -> bool:
     """Whether the words around inline code say what it gave, and not what it should give."""
-    words = _words(before, after)
-    return bool(re.search(_OUTCOME, words)) and not re.search(_EXPECTED, words)
+    stated = re.search(_OUTCOME, _words(before)) or re.search(_OUTCOME, _words(after))
+    return bool(stated) and not re.search(_EXPECTED, _words(before, after))
+
+
+def shows_a_fault(lead: str) -> bool:
+    """Whether the paragraph before a block gives it as a specimen of something that goes wrong."""
+    return bool(re.search(f"{_ABOUT_GREP}|{_SPECIMEN}", _words(lead[-NEARBY:])))
 
 
 def output_follows(text: str, end: int) -> bool:

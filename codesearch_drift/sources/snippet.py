@@ -21,8 +21,8 @@ class Snippet(NamedTuple):
     flags: tuple[str, ...] = ()
     inline: bool = False
     quoted: bool = False
-    # Whether the document also says what the command gave.
-    with_result: bool = False
+    # Whether the document says what the command gave, or shows it as a specimen.
+    exhibited: bool = False
 
 
 mentions = re.compile(mention.PATTERN).search

@@ -89,3 +89,11 @@ def test_numbers_survive_a_filter_but_not_a_cut(project):
     found, _ = project.findings("ls | grep -n a | grep -v 'b' | grep -v '^#'")
     assert found == [("ARGS", "error")]
     project.assert_quiet("ls | grep -n a | grep -o 'b.*' | grep -v '^#'")
+
+
+def test_a_pattern_that_asks_for_help_does_not_fail(project):
+    assert project.findings("if grep -q '--help' f; then :; fi")[0] == [("ARGS", "error")]
+
+
+def test_a_letter_after_a_count_option_is_no_placeholder(project):
+    assert project.findings("Run `grep -BE 'up|down' f`.", "a.md")[0] == [("ARGS", "error")]

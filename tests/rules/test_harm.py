@@ -34,8 +34,8 @@ LOSE_LINES = ["'*.dat'", "'size (?: none)'", r"-E 'ssh[^\n]*test'", "-E '^cost$x
 
 @pytest.mark.parametrize("pattern", LOSE_LINES)
 def test_a_test_that_needs_the_match_would_have_shown_the_slip(project, pattern):
-    project.assert_quiet(f'grep {pattern} log', "tests/track.sh")
-    guard = f'if grep -q {pattern} log; then exit 1; fi'
+    project.assert_quiet(f"grep {pattern} log", "tests/track.sh")
+    guard = f"if grep -q {pattern} log; then exit 1; fi"
     assert project.findings(guard, "tests/track.sh")[0][0][1] == "error"
 
 
@@ -61,6 +61,10 @@ def test_a_test_that_matches_too_much_passes_all_the_same(project):
         "cvs update | grep '^[ARMCUP] '",
         "grep 'token=[REDACTED_KEY]' f",
         'grep "[ \r\t]$" f',
+        "grep -n x f | grep -v '^#' | grep -v '#.*x'",
+        "grep -E ' -[A-Za-z]*[hpUd]' f",
+        "grep -E ' -[pour] ' f",
+        r"grep -E '^table|\t*chain' f",
     ],
 )
 def test_correct_scripts(project, command):
@@ -82,3 +86,8 @@ def test_an_assignment_within_the_pattern_sets_nothing(project):
 @pytest.mark.parametrize("name", ["hooks/check-test-output.sh", "spec-quality.sh", "latest.sh"])
 def test_a_script_that_only_mentions_tests_is_none(project, name):
     assert project.findings(r"grep -qE 'v\d' log", name)[0] == [("DIALECT", "error")]
+
+
+def test_a_test_may_assert_that_a_search_fails(project):
+    project.assert_quiet("run grep -E 'a(' f\n[ \"$status\" -eq 2 ]", "a.bats")
+    assert project.findings("run grep -E 'a(' f\n[ \"$status\" -ne 0 ]", "a.bats")[0]

@@ -48,9 +48,12 @@ def test_a_command_that_is_talked_about(project, text):
     assert severities(project, text) == ["note"]
 
 
-@pytest.mark.parametrize("name", ["CHANGELOG.md", "runs/1/transcript.md", "sessions/one.md"])
+@pytest.mark.parametrize(
+    "name",
+    ["CHANGELOG.md", "sessions/one.md", "bench/results/a.md", "a/proof-log.md", "archive/plan.md"],
+)
 def test_a_record_only_tells_of_commands(project, name):
-    assert severities(project, "- `CMD`", name) == ["note"]
+    assert severities(project, "- `CMD`\n\n```sh\nCMD\n```", name) == ["note", "note"]
 
 
 @pytest.mark.parametrize(
@@ -72,12 +75,16 @@ def test_what_is_not_checked(project, text):
     assert (report.results, len(report.not_checked)) == ([], 1)
 
 
-@pytest.mark.parametrize("name", ["docs/plans/login.md", "2026-01-05-notes.md", "a/proof-log.md"])
+@pytest.mark.parametrize(
+    "name", ["docs/plans/login.md", "2026-01-05-notes.md", "260706-release.md"]
+)
 def test_in_a_record_of_work_only_blocks_are_for_running(project, name):
     assert severities(project, "Run `CMD`.\n\n```sh\nCMD\n```", name) == ["note", "error"]
 
 
-@pytest.mark.parametrize("name", [".claude/commands/plan.md", "specs/AGENTS.md"])
+@pytest.mark.parametrize(
+    "name", [".claude/commands/plan.md", "specs/AGENTS.md", "skills/research/a.md"]
+)
 def test_instructions_are_no_record_of_work(project, name):
     assert severities(project, "Run `CMD`.", name) == ["error"]
 
@@ -85,7 +92,7 @@ def test_instructions_are_no_record_of_work(project, name):
 def test_a_stand_in_for_a_pattern_floods_nothing(project):
     project.write({"src/f": "pattern\n" * 5001 + "other\n" * 5001})
     assert severities(project, "Run `rg pattern src`.") == []
-    assert severities(project, "Run `rg other src`.") == ["warning"]
+    assert severities(project, "Run `rg other src`.") == ["note"]
 
 
 def test_a_table_row_that_is_right_in_the_source(project):
@@ -98,6 +105,8 @@ def test_a_table_row_that_is_right_in_the_source(project):
     [
         "- **Verified:** `CMD` returns line 254.",
         "✓ `CMD` only comments remain",
+        "**Blocked command:** `CMD`",
+        "The guard falls through. Demonstrated:\n\n```sh\nCMD\n```",
         "```text\n$ CMD\nlog:12: forced\n```",
         "I traced it:\n\n    CMD\n    -> one call",
     ],
