@@ -62,8 +62,9 @@ def cured(pattern: str, dialect: Dialect) -> tuple[str, Dialect] | None:
 def _armed_by_backslash(pattern: str, tokens: Tokens) -> Mismatch | None:
     """Backslashes that were meant to make plain characters, and make operators in basic grep."""
     if empty := next(signs.empty_alternatives(tokens), None):
-        # `^\|x` may as well have lost the group around it.
-        unclear = re.match(r"\^\\\|[^ ]", pattern)
+        # `^\|x` may as well have lost its group, and in `a\|b\|\|c` either bar may be text.
+        among_others = r"\|\|" in pattern and pattern.count(r"\|") > 2 * pattern.count(r"\|\|")
+        unclear = among_others or re.match(r"\^\\\|[^ ]", pattern)
         text, message = as_text(pattern, empty.tokens, "basic"), f"in basic grep {empty.message}"
         return Mismatch("empty", empty.tokens[0], message, None if unclear else (text, "basic"))
     called = [
@@ -163,6 +164,10 @@ def _needs_more(
         else:
             meant = replace(pattern, [*changes, *armed]), "basic"
 
+    if meant and meant[1] == "perl":
+        edges = (t for t in tokenize(meant[0], "extended") if t.text in (r"\<", r"\>"))
+        meant = replace(meant[0], ((token, r"\b") for token in edges)), "perl"
+
     if groups:
         kind = "perl" if re.search(r"\(\?[^:]", pattern) else "escape"
         return Mismatch(kind, groups[0], "`(?` needs -P; without it the group is misread", meant)
@@ -184,7 +189,8 @@ def _needs_more(
         return Mismatch("slight" if slight else "escape", token, message, meant)
     letter = re.findall(sets.ESCAPED_LETTER, lettered[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
-    slight = all(sets.slight(token.text) for token in lettered)
+    # After a version's number, the dot and the end of the line do the work.
+    slight = all(sets.slight(token.text) for token in lettered) or pattern.endswith(r"([\.\s]|$)")
     return Mismatch("slight" if slight else "set", lettered[0], message, meant)
 
 

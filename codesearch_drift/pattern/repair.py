@@ -70,6 +70,11 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
         token.kind == "open" and _opens_alternatives(pattern, token) for token in loose
     ):
         return cause, []
+    if any(
+        t.kind == "close" and re.search(r"\\\([^()]*\|[^()]*\Z", pattern[: t.start]) for t in loose
+    ):
+        # In `\(a|b)` the backslash may be the slip, or the text.
+        return cause, []
     if any(token not in culprits for token in deliberate(tokens)) or r"\|" in pattern:
         return cause, as_regex
     if not loose and culprits and not all(map(wordy_set, culprits)):

@@ -65,7 +65,8 @@ def dead_anchors(tokens: Tokens) -> Iterator[Sign]:
             beyond = tokens[at + 2 : at + 3]
             optional = any(t.kind == "repeat" and t.text.lstrip("\\")[0] != "+" for t in beyond)
             starts_text = after.kind == "open" and any(t.kind in ATOMS[:3] for t in beyond)
-            if (after.kind in ATOMS[:3] and not optional) or (starts_text and after.text == "("):
+            text_follows = after.kind in ATOMS[:3] and after.text != r"\n" and not optional
+            if text_follows or (starts_text and after.text == "("):
                 message = "`$` is the end of a line, so the text after it can never match"
                 yield Sign("anchor", (token,), message)
         elif (

@@ -60,8 +60,8 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             yield harm.unless_tested(finding, command)
         elif found := sure_signs(pattern):
             meant = pattern.literally([token for sign in found for token in sign.tokens])
-            # A `^` that ends an alternative is a slip, not text.
-            slip = found[0].kind == "anchor" and re.search(r"\w\^(?:\||$)", pattern.text)
+            # A `^` that ends an alternative or follows a stray quote is a slip, not text.
+            slip = found[0].kind == "anchor" and re.search(r'\w\^(?:\||$)|^"\^.*"$', pattern.text)
             token = found[0].tokens[0]
             finding = pattern.finding(
                 probe, "MISSING_F", found[0].message, token, None if slip else meant

@@ -2,7 +2,7 @@ r"""The shell changes the pattern before the program sees it.
 
 Applies to commands. It finds backslashes that are lost or doubled, `"\$("`, backticks and unset
 variables in double quotes, set ones in single quotes, a `$` that Make takes for itself, unquoted
-spaces, globs and braces, and a stray quote.
+spaces, globs and braces, a stray quote, and quotes that end too early or too late.
 
     grep \bmain\b src/*.c          # bad: searches for bmainb
     grep '\bmain\b' src/*.c        # good
@@ -46,6 +46,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
     """One finding for each pattern at most, and one for an unquoted glob."""
     checks = (
         _make,
+        _misquoted,
         _lost,
         _anchor,
         _unexpanded,
@@ -80,6 +81,24 @@ def _make(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         message = f"Make reads `{source[start : end + 1]}` as a variable and drops it; write `$$`"
         fix = correct.from_edits(command, [Edit(at, at + 1, "$") for at in eaten], safe=False)
         yield Finding("QUOTING", message, span=(start, end), fixes=(fix,))
+
+
+def _misquoted(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
+    """Quotes that end elsewhere than was meant, and leave a pattern that is no regex."""
+    command, word = pattern.command, pattern.word
+    script = command.script.text
+    for found in re.finditer(r"[\\\n]", pattern.text) if command.known else ():
+        at = found.start()
+        start, end = word.spans[at]
+        if script[start:end] == "\n":
+            message = "a quote is still open at the end of this line, so the pattern runs on"
+        elif word.quoting[at] == SINGLE and script[start : end + 1] == "\\'" and end + 1 < word.end:
+            message = "within single quotes a backslash escapes nothing, so the quotes end here"
+        else:
+            continue
+        if probe.rejection(command.reading):
+            yield Finding("QUOTING", message, span=pattern.span(at, at + 1), fatal=True)
+        return
 
 
 def _lost(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
@@ -162,7 +181,7 @@ def _backticks(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
             message = f"the shell runs {raw} as a command, and searches for its output"
             text = _restored(pattern, "`", escaped=False)
             edits = [correct.respell(pattern.command, pattern.word, text)]
-            known = UNKNOWN not in text
+            known = UNKNOWN not in text and "\n" not in raw
             fixes = (correct.from_edits(pattern.command, edits, safe=False),) if known else ()
             yield Finding("QUOTING", message, span=pattern.span(at, at + 1), fixes=fixes)
 

@@ -7,8 +7,9 @@ ignored and binary files do not count: a scope only narrows.
     -F eval( f:src expect:0        # good
 
 For a command it is a warning, given for a guard whose path is gone, and for an agent's search of
-a path that does not exist. Paths that git ignores or that the script mentions elsewhere are
-taken to be made by the build. A document's paths may describe another project, and are left alone.
+a path that does not exist. Paths that git ignores, that the script mentions elsewhere or that
+have a `.in` template are taken to be made by the build. A document's paths may describe another
+project, and are left alone.
 
     if grep -r TODO old_src; then exit 1; fi     # bad: passes for ever
 
@@ -48,6 +49,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
             probe.kind(_before_glob(path)) == "missing"
             and _should_exist(command, path)
             and not probe.ignored(_before_glob(path))
+            and probe.kind(path.joined(Word.given(".in"))) != "file"
         ):
             message = f"the path `{path.value}` does not exist"
             fatal = command.tool != "git grep" or not any(w.value == "--" for w in command.words)

@@ -28,7 +28,10 @@ from codesearch_drift.rules.for_queries import at_token
 from codesearch_drift.tools import correct
 from codesearch_drift.tools.command import Command
 
-_PLACEHOLDER = r"(?<![$\\])\{\{?[A-Za-z][\w .-]*\}|^\[[A-Za-z][\w -]*\]$|\[[a-z]{3,}-[a-z-]{3,}\]"
+_PLACEHOLDER = (
+    r"(?<![$\\])\{\{?[A-Za-z][\w .-]*\}|\\\{[a-z]+\\\}"
+    r"|^\[[A-Za-z][\w -]*\]$|\[[a-z]{3,}-[a-z-]{3,}\]"
+)
 _LOCALE_RANGE = r"\[[^\]]*(?:a-Z|[^\0-\x7f]-|-[^\0-\x7f])"
 
 
@@ -71,7 +74,7 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
     if (
         command.tool != "rg"
         and re.search("range|collation", reason)
-        and re.search(_LOCALE_RANGE, pattern.text)
+        and (re.search(_LOCALE_RANGE, pattern.text) or command.origin.other_grep)
     ):
         probe.trouble = "whether its range is valid depends on the locale"
         return

@@ -61,10 +61,12 @@ def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped |
         return Skipped(offset, f"`{words[0].value}` is a function of this script")
     command = parse(words, script, call.around, origin)
     if command is not None:
-        if origin.kind == "document" and prose.commented_as_wrong(script.text, words[0].start):
+        if origin.kind == "document" and prose.commented_as_wrong(origin.source.text, offset):
             return Skipped(offset, "it is shown as a mistake")
         if origin.kind == "document" and prose.is_synopsis(script.text, words):
             return Skipped(offset, "it is a synopsis, not a search")
+        if origin.kind == "document" and re.match(r"\s*[A-Z]\w+: ", call.around.before):
+            return Skipped(offset, "its pipeline is not shell")
         return command
     if not re.fullmatch(_ONLY_NAMES_IT, call.inner.name) and _passes_on_a_search(words):
         return Skipped(offset, f"it runs through {call.inner.name}")

@@ -12,7 +12,7 @@ from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
 from codesearch_drift.sources import commands, prose
-from codesearch_drift.sources.snippet import Snippet
+from codesearch_drift.sources.snippet import Nested, Snippet
 from codesearch_drift.text import BOM, Source
 from codesearch_drift.tools.command import Command, Origin
 
@@ -73,15 +73,16 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     document = host.reader == "markdown"
     path = os.path.realpath(source.path)
     from_root = os.path.relpath(path, root)
+    record = document and prose.is_work_record(from_root)
     origin = Origin(
         source,
         "document" if document else "script",
         _folders(path, from_root, host, root),
         in_test=not document and bool(re.search(_TEST_FILE, from_root)),
+        one_off=record,
         other_grep=not document and _for_macos(source),
     )
     history = document and prose.is_history(from_root)
-    record = document and prose.is_work_record(from_root)
     narrative = document and not prose.is_instructions(from_root)
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
@@ -114,18 +115,28 @@ def _line_end(found: re.Match[str]) -> str:
 
 def _snippets(file: Excerpt, host: Host, depth: int) -> Iterator[Snippet | Skipped]:
     for found in import_module(f"{__package__}.{host.reader}").snippets(file):
-        if isinstance(found, Snippet | Skipped):
+        if not isinstance(found, Nested):
             yield found
         elif depth < _MAX_NESTED_HOSTS:
-            language, block = found
-            if inner := next((each for each in _HOSTS if language in each.languages), None):
-                # A block in a document is often only a fragment.
-                for each in _snippets(block, inner, depth + 1):
-                    yield each._replace(mendable=False) if isinstance(each, Skipped) else each
-            else:
-                # Code in another language may hold a command in a long string.
-                for line in re.finditer(_BARE_COMMAND, block.text):
-                    yield Snippet(block.slice(*line.span(1)), Surroundings(output="captured"))
+            for each in _within(found, depth + 1):
+                if isinstance(each, Skipped):
+                    # A block in a document is often only a fragment.
+                    yield each._replace(mendable=False)
+                else:
+                    quoted, exhibited = (
+                        each.quoted or found.quoted,
+                        each.exhibited or found.exhibited,
+                    )
+                    yield each._replace(quoted=quoted, exhibited=exhibited)
+
+
+def _within(nested: Nested, depth: int) -> Iterator[Snippet | Skipped]:
+    if host := next((each for each in _HOSTS if nested.language in each.languages), None):
+        yield from _snippets(nested.block, host, depth)
+        return
+    # Code in another language may hold a command in a long string.
+    for line in re.finditer(_BARE_COMMAND, nested.block.text):
+        yield Snippet(nested.block.slice(*line.span(1)), Surroundings(output="captured"))
 
 
 def _folders(path: str, from_root: str, host: Host, root: str) -> tuple[str, ...]:
@@ -135,4 +146,5 @@ def _folders(path: str, from_root: str, host: Host, root: str) -> tuple[str, ...
         return (root,) if re.search(_RUNS_AT_THE_TOP, from_root) else ()
     if host.reader in ("make", "just", "json_text"):
         return (beside,) if host.reader != "make" else (beside, root)
-    return (root, beside)
+    # As `scripts/check` is run from the folder above its own.
+    return (root, beside, os.path.dirname(beside))

@@ -13,7 +13,7 @@ from codesearch_drift.excerpt import Excerpt
 from codesearch_drift.shell.script import Skipped
 from codesearch_drift.shell.surroundings import Surroundings
 from codesearch_drift.sources import prose
-from codesearch_drift.sources.snippet import Snippet, mentions, runs_a_search
+from codesearch_drift.sources.snippet import Nested, Snippet, mentions, runs_a_search
 from codesearch_drift.text import UNKNOWN
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "shell-script", "ksh")
@@ -37,8 +37,8 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark").enable("table").disable(["inline", "html_block"])
 
 
-def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | tuple[str, Excerpt]]:
-    """A block in another host's language, such as YAML, is handed back with that language."""
+def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | Nested]:
+    """The code in a document, with what its words say of it."""
     lines = [0, *(end.end() for end in re.finditer("\n", file.text)), len(file.text)]
     in_row, paragraph = False, ""
     for token in _parser().parse(file.text):
@@ -51,10 +51,8 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | tuple[str, Excerpt]]
             lead = file.text[lines[max(first - 2, 0)] : lines[first]].strip().rpartition("\n")[2]
             wrong = len(lead) < _MAX_LABEL and prose.labels_a_mistake(lead)
             for found in _code(block, re.split(r"[\s,{]", token.info.strip().lower())[0]):
-                if isinstance(found, Snippet):
-                    exhibited = found.exhibited or prose.shows_a_fault(paragraph)
-                    found = found._replace(quoted=wrong, exhibited=exhibited)
-                yield found
+                exhibited = found.exhibited or prose.shows_a_fault(paragraph)
+                yield found._replace(quoted=wrong, exhibited=exhibited)
         elif token.type == "tr_open" or (token.type == "inline" and not in_row):
             start, end = lines[first], lines[min(last, len(lines) - 1)]
             if mentions(file.text, start, end):
@@ -74,9 +72,9 @@ def _block(file: Excerpt, lines: Sequence[int], content: str) -> Excerpt:
     return file.assemble(pieces)
 
 
-def _code(block: Excerpt, language: str) -> Iterator[Snippet | tuple[str, Excerpt]]:
+def _code(block: Excerpt, language: str) -> Iterator[Snippet | Nested]:
     if language not in (*_SHELLS, *_SESSIONS, *_PLAIN):
-        yield language, block
+        yield Nested(language, block)
         return
     for pasted in re.finditer(_PASTED, block.text):
         yield Snippet(block.slice(*pasted.span(1)), kind="pasted")

@@ -25,6 +25,15 @@ class Snippet(NamedTuple):
     exhibited: bool = False
 
 
+class Nested(NamedTuple):
+    """A document's block in another host's language, such as YAML."""
+
+    language: str
+    block: Excerpt
+    quoted: bool = False
+    exhibited: bool = False
+
+
 mentions = re.compile(mention.PATTERN).search
 # A command, as opposed to the mere name of a program.
 runs_a_search = re.compile(r"(?<![\w./-])(?:[ef]?grep|rg)[ \t]+[-'\"\w$]").search

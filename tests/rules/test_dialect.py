@@ -37,6 +37,8 @@ def test_quiet_queries(project, query):
         ("grep '<name>|<other>' f", "grep -E '<name>|<other>' f"),
         (r"grep -E '[\w-]+' f", "grep -E '[[:alnum:]_-]+' f"),
         (r"grep 'a\nb' f", None),
+        (r"grep 'up\|down\|\|safe' f", None),
+        (r"grep '\<a\>[^\t]' f", r"grep -P '\ba\b[^\t]' f"),
         (r"grep -E 'a[^\n]*b' f", "grep -E 'a.*b' f"),
         (r"grep 'gh\s\+(pr|api)' f", None),
         (r"grep '^\|[[:space:]]resume=' f", None),

@@ -89,3 +89,13 @@ def test_halving_backslashes_leaves_no_other_fault(project, command, fixed):
 
 def test_a_bar_after_a_doubled_backslash_is_one_finding(project):
     assert project.findings(r"grep 'up\\|down' f") == ([("QUOTING", "error")], r"grep 'up\|down' f")
+
+
+@pytest.mark.parametrize("script", [r"grep -E '(it\'s' f'", 'grep -E "(a|b f\necho "x'])
+def test_quotes_that_end_in_the_wrong_place_get_no_fix(project, script):
+    assert project.findings(script) == ([("QUOTING", "error")], None)
+
+
+@pytest.mark.parametrize("script", ["grep 'one\ntwo' f", r"grep 'a\'.b f"])
+def test_odd_quotes_that_work(project, script):
+    project.assert_quiet(script)

@@ -51,3 +51,11 @@ def test_quiet_commands(project, command):
 
 def test_a_document_may_describe_another_tree(project):
     project.assert_quiet("`! grep -r TODO gone`", "AGENTS.md")
+
+
+def test_a_path_that_a_template_makes_or_that_lies_above_the_script(project):
+    guard = "if grep -r TODO {}; then exit 1; fi"
+    project.write({"config.h.in": "", "part/lib/a.c": ""})
+    project.assert_quiet(guard.format("config.h"), "part/bin/check.sh")
+    project.assert_quiet(guard.format("lib"), "part/bin/check.sh")
+    assert project.findings(guard.format("gone"), "part/bin/check.sh")[0][0] == ("SCOPE", "warning")

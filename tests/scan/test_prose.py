@@ -42,6 +42,7 @@ def test_a_command_to_run(project, text):
         "A long story. " * 30 + "Then `CMD` came up.",
         "**Before:**\n\n```sh\nCMD\n```",
         "❌ Unsafe\n```sh\nCMD\n```",
+        "### BAD\n\n```yaml\n- run: CMD\n```",
     ],
 )
 def test_a_command_that_is_talked_about(project, text):
@@ -61,6 +62,9 @@ def test_a_record_only_tells_of_commands(project, name):
     [
         "Drop the buggy `CMD`.",
         "```sh\n# Bad: slow\nls\nCMD\n```",
+        "```\n# Wrong: it is read as an option\nCMD\n```",
+        "```sh\nGrep: x --glob '*.c' | CMD\n```",
+        "Run `grep 'from \\{module\\}' src/a`.",
         "Allow `Bash(rg *)`.",
         "```\nrg --line-number  ──▶  fzf --filter x\n```",
         "Run `grep -c '^+' / '^-'`.",
@@ -115,3 +119,9 @@ def test_a_command_with_its_result_is_a_record_unless_an_agent_is_told_it(projec
     assert severities(project, text) == ["note"]
     (project.folder / "guide.md").unlink()
     assert severities(project, text, "SKILL.md") == ["error"]
+
+
+def test_in_a_plan_a_silent_slip_rests_on_the_tree(project):
+    plan = "```sh\ngrep 'north|south' f\n```"
+    assert severities(project.write({"f": "east\n"}), plan, "plans/a.md") == ["note"]
+    assert severities(project.write({"f": "north\n"}), plan, "plans/a.md") == ["warning"]
