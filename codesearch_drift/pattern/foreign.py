@@ -101,8 +101,8 @@ def extended_operators(pattern: str) -> list[Token]:
             foreign = after_class and after.text not in ("+", "*") and not knows_basic
         elif token.text == "?":
             lazy = pattern.endswith((".*", "]*"), 0, token.start) and after.kind != "close"
-            # In `.*?.*` and `.*?:` it is a ternary.
-            lazy = lazy and after.text not in ".:-> "
+            # In `.*?.*` and `.*?:` it is a ternary, and in `.*?;` Rust's operator.
+            lazy = lazy and after.text not in ".:;-> "
             scheme = rest.startswith("?:") and pattern.endswith("s", 0, token.start)
             joiner = before.text in ("_", "-") and after.text.isalpha()
             foreign = not knows_basic and (before.kind in _CLASSES[1:] or lazy or scheme or joiner)

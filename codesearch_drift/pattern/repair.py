@@ -54,7 +54,8 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
         # The backslashes were meant to make plain brackets, as they do everywhere else.
         brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}")]
         brackets += [t for b, t, _ in neighbours(tokens) if t.text == r"\+" and b.kind == "repeat"]
-        return loose[0], [Cure(as_text(pattern, brackets, dialect), dialect)]
+        unclosed = loose[0].text == r"\(" and re.search(r"\*\\\([^()]+\\\|", pattern)
+        return loose[0], [] if unclosed else [Cure(as_text(pattern, brackets, dialect), dialect)]
     if dialect == "rust" and not loose:
         if perl := next(filter(needs_perl, tokens), None):
             return perl, [Cure(pattern, "perl")]

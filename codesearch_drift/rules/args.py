@@ -256,7 +256,11 @@ def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
     reader = re.match(rf"\|\s*({_READERS})\b", command.around.after)
     # After `find -exec`, the pipe takes what find prints.
     in_find = re.match(r" +(?:\\;|['\"];|\+)", command.script.text[command.words[-1].end :][:20])
-    own = command.around.output == "piped" and not in_find
+    # With pipefail, a condition still sees grep's exit code through a reader that succeeds.
+    tested = command.around.swallowed_by in ("`if`", "`elif`") and "pipefail" in command.script.text
+    unread = re.match(r"\| *head -n? ?0\b", command.around.after)
+    harmless = unread or (tested and reader and reader[1] in ("head", "tail"))
+    own = command.around.output == "piped" and not in_find and not harmless
     for option in command.named("--quiet") if reader and own else ():
         message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
         yield _finding(command, option.spelled, message, fatal=False)

@@ -144,10 +144,6 @@ def in_context(finding: Finding, command: Command) -> Finding:
     """A mere note, where the file does not mean the command to work as it was read."""
     if command.origin.quoted or (finding.fatal and harm.meant_to_fail(command)):
         return finding._replace(severity="note", fixes=())
-    if command.origin.one_off and not (finding.fatal or finding.rule == "ARGS"):
-        if finding.effect is None or finding.effect.same:
-            return finding._replace(severity="note")
-        finding = finding._replace(severity="warning") if finding.severity == "error" else finding
     at_fault = command.origin.source.text[slice(*(finding.span or (0, 0)))]
     if not command.origin.in_table or not re.fullmatch(r"\\+\|", at_fault):
         return finding

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -22,6 +23,7 @@ _MAX_LAYERS = 6
 _TEXT = ("string", "raw_string", "ansi_c_string", "heredoc_body")
 _STARTS_LIKE_A_SEARCH = r"(?:^|[|;&(`]|\b(?:if|git|sudo|xargs|then|do) )\s*(?:[ef]?grep|rg)\s+\S"
 _MAX_COMMAND = 100_000
+_MAX_LINE = 2000
 
 
 class Call(NamedTuple):
@@ -99,15 +101,8 @@ class _Finder:
         nodes = self.syntax.around(offset)
         if nodes[0].type == "comment":
             return
-        ticks = [
-            n
-            for n in nodes
-            if n.type == "command_substitution" and self.text[n.end_byte - 1 : n.end_byte] == "`"
-        ]
-        if ticks and not ticks[-1].has_error:
-            outer = nodes[nodes.index(ticks[-1]) + 1 :][:1]
-            quoted = any(node.type == "string" for node in outer)
-            yield from self.in_backticks(ticks[-1], offset, quoted=quoted)
+        if ticks := self.backticks_around(offset, nodes):
+            yield from self.in_backticks(*ticks, offset)
             return
         holder = next((n for n in nodes if n.type in ("command", "heredoc_body", "ERROR")), None)
         kinds = [node.type for node in nodes[: nodes.index(holder) if holder else None]]
@@ -178,12 +173,28 @@ class _Finder:
             within = around._replace(shell=inner.name, fed=False, open_input=True)
             yield from calls(script, within, layers=self.layers + 1)
 
-    def in_backticks(self, node: Node, offset: int, *, quoted: bool) -> Iterator[Call | Skipped]:
-        start = self.text.index("`", node.start_byte) + 1
+    def backticks_around(self, offset: int, nodes: list[Node]) -> tuple[int, int, bool] | None:
+        """Their content's span, and whether they stand in double quotes."""
+        opening = None
+        for node, outer in pairwise(nodes):
+            if node.type == "command_substitution" and node.children[0].type == "`":
+                opening = node.children[0].end_byte - 1, outer.type == "string"
+        if self.syntax.has_error and not any(node.type == "heredoc_body" for node in nodes):
+            # tree-sitter reads their content before its escapes are undone, and may get lost.
+            line = self.text.rfind("\n", 0, offset) + 1
+            opening = _open_backtick(self.text, max(line, offset - _MAX_LINE), offset) or opening
+        whole = opening and shell_words.BACKTICKS.match(self.text, opening[0])
+        if opening and whole and whole.end() > offset:
+            return whole.start() + 1, whole.end() - 1, opening[1]
+        return None
+
+    def in_backticks(
+        self, start: int, end: int, quoted: bool, offset: int
+    ) -> Iterator[Call | Skipped]:
         if self.first_time("backticks", start):
             # Within double quotes, the shell also takes the backslash from `\"`.
             mark = '"' * quoted
-            script = self.script.slice(start, node.end_byte - 1)
+            script = self.script.slice(start, end)
             script = script.sub(rf"\\([$`\\{mark}])", lambda found: found[1])
             script = script.inside(partial(re.sub, rf"[`{mark}]|\\(?=[$`\\{mark}]|\Z)", r"\\\g<0>"))
             within = self.outer._replace(output="captured", folder=self.state.folder(offset))
@@ -213,6 +224,18 @@ class _Finder:
         simple = self.read(head.start(1))
         if simple.words and self.first_time("command", head.start(1)):
             yield from self.unwrapped(simple, [])
+
+
+def _open_backtick(text: str, start: int, end: int) -> tuple[int, bool] | None:
+    """The backtick that is open at the end of this text, and whether double quotes are too."""
+    quote, opening = "", None
+    for found in re.compile(r"""\\.|['"`]""").finditer(text, start, end):
+        mark = found[0]
+        if mark == "`" and quote != "'":
+            opening = None if opening else (found.start(), quote == '"')
+        elif mark in "'\"" and not opening and quote in ("", mark):
+            quote = "" if quote else mark
+    return opening
 
 
 def _script_in(outer: Excerpt, word: Word) -> Excerpt:

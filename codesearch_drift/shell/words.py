@@ -23,7 +23,7 @@ _PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
 _PLAIN_IN_QUOTES = re.compile(r'[^"\\$`]+')
 _NAME = re.compile(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*)|[0-9@*#?$!-])", re.A)
 _BROKEN_NAME = re.compile(r"\$\w*+(?=(?:\\\n)+[^\s\\])")
-_BACKTICKS = re.compile(r"`(?:\\.|[^`\\])*+`", re.S)
+BACKTICKS = re.compile(r"`(?:\\.|[^`\\])*+`", re.S)
 # As in `grep <pattern> <file>`, which no one means as redirections.
 _PLACEHOLDER = re.compile(r"<[A-Za-z][\w.:/ -]*(?<! )>")
 _ANSI = r"\\(?:x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|[0-7]{1,3}|.)|[^'\\]"
@@ -220,7 +220,7 @@ class _Reader:
             self.decoded(self.closing(self.at + 1), UNKNOWN, expanded)
         elif text[self.at] == "$":
             self.copy(self.at + 1, plain)
-        elif command := _BACKTICKS.match(text, self.at):
+        elif command := BACKTICKS.match(text, self.at):
             self.decoded(command.end(), UNKNOWN, expanded)
         else:
             raise Unreadable("a backtick is never closed")

@@ -73,16 +73,14 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
     document = host.reader == "markdown"
     path = os.path.realpath(source.path)
     from_root = os.path.relpath(path, root)
-    record = document and prose.is_work_record(from_root)
     origin = Origin(
         source,
         "document" if document else "script",
         _folders(path, from_root, host, root),
         in_test=not document and bool(re.search(_TEST_FILE, from_root)),
-        one_off=record,
         other_grep=not document and _for_macos(source),
     )
-    history = document and prose.is_history(from_root)
+    record = document and prose.is_record(from_root, source.text)
     narrative = document and not prose.is_instructions(from_root)
     if host is _SCRIPT:
         shebang = re.match(_SHEBANG, source.text[:200])
@@ -96,8 +94,7 @@ def find(source: Source, host: Host, root: str) -> Iterator[Command | Skipped]:
         if isinstance(snippet, Skipped):
             yield snippet
         else:
-            told = (record and snippet.inline) or (narrative and snippet.exhibited)
-            quoted = history or snippet.quoted or told
+            quoted = record or snippet.quoted or (narrative and snippet.exhibited)
             yield from commands.in_snippet(snippet._replace(quoted=quoted), origin)
 
 

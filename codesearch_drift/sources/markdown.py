@@ -114,6 +114,4 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
             ran = prose.states_a_result(before, after)
             kind: Literal["pasted", "shell"] = "pasted" if pasted else "shell"
             quoted = logged or prose.discussed(before, after)
-            yield Snippet(
-                code, kind=kind, in_table=in_table, inline=True, quoted=quoted, exhibited=ran
-            )
+            yield Snippet(code, kind=kind, in_table=in_table, quoted=quoted, exhibited=ran)

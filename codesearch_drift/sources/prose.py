@@ -28,26 +28,38 @@ _REPLACED = r"(?i)\b(?:replace[sd]?|changed?|was)\W*\Z"
 _LEADS_IN = r"(?i)(?::|\b(?:run|use|try|with|via|execute))[\W\d]*\Z"
 _STANDS_FOR_MORE = r"\[(?:-|[A-Za-z]{4})[^\]]*\]?(?:\.\.\.)?|\.\.\.|[…←-⇿─-◿➔-➿⟵-⟿]+"
 # What a run gave, as in a log of work done.
-_RESULT = r"\s*(?:=|(?:→|->)\W{0,3}(?:\d|(?i:no |only |empty))|returned|showed|found |gave )"
+_RESULT = (
+    r"\s*(?:=|(?:→|->)\W{0,3}(?:\d|(?i:no |only |empty))|returned|showed|found |gave )"
+    r"|: *[\w./-]+:\d"
+)
 _LOGGED_ROW = r"\|\W{0,3}(?:PASS|FAIL)(?:ED)?\W{0,3}\|"
-_HISTORY = (
+# Not for running, even where it was written for an agent.
+_PAST = (
     r"(?i)(?:^|/)(?:(?:change(?:log|s)|history|news|release[-_]?notes|transcript)\.\w+$"
-    r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/)"
+    r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/"
+    r"|(?<!skills/)[._]?(?:archive[ds]?|backups?|deprecated|obsolete|retired|trash)/)"
 )
-# What has been put away, and what tools put out.
-_LOOKS_BACK = (
-    r"(?i)(?:^|/)[._]?(?:archived?|artifacts|evidence|verdicts|incidents|postmortems|results"
-    r"|outputs|runs|snapshots?|fixtures)/|(?:^|[/_-])(?:log|ledger|postmortem)\.mdx?$"
+_RECORD_FOLDERS = (
+    "adrs?|analys[ei]s|artifacts|audits|bugs|decisions|evidence|findings|fixtures|incidents"
+    "|increments|issues|memor(?:y|ies)|outputs|planning|plans?|postmortems|prds?|reports?"
+    "|requirements|research|results|reviews|runs|snapshots?|solutions|specs?|tasks?|todo|verdicts"
+    "|work-items"
 )
-_WORK_RECORD = (
-    r"(?i)(?:^|/)\.?(?:todo|plans?|planning|specs?|tasks?|reports?|reviews|bugs|issues|research"
-    r"|analys[ei]s|increments|work-items|solutions|decisions|audits|findings|memor(?:y|ies))/"
+_RECORD_NAMES = (
+    "backlog|brief|ledger|log|phases|plan|postmortem|progress|report|research|results|spec|summary"
+    "|tasks|tracker"
+)
+_RECORD_PATH = (
+    rf"(?i)(?:^|/)[._]?(?:\d+-)?(?:{_RECORD_FOLDERS})/|(?:^|[/_.-])(?:{_RECORD_NAMES})\.mdx?$"
     r"|\d{4}-\d\d-\d\d|(?:^|[/_-])(?:20)?2\d[01]\d[0-3]\d(?!\d)"
-    r"|(?:^|[/_-])(?:backlog|plan|tasks|summary|report|research|progress|phases|brief|tracker|spec)"
-    r"(?:[_-][^/]*)?\.mdx?$"
+)
+# A record is dated, has a status, or says what it is in its title.
+_RECORD_HEAD = (
+    r"(?m)^\W{0,4}(?:Date|Created|Generated|Status|Reviewer)\W{0,2}:"
+    r"|^# .*\b(?:Report|Results|Plan|Spec|Retrospective|(?:ADR|BUG|RFC)[- ]?\d+)\b"
 )
 _INSTRUCTIONS = (
-    r"(?:^|/)(?:commands|agents|skills|rules|prompts|instructions|references)/"
+    r"(?:^|/)(?:agents?|commands?|instructions|prompts|references|rules|skills?|workflows)/"
     r"|(?:AGENTS|CLAUDE|GEMINI|SKILL|instructions)\.md$|\.mdc$|rules$"
 )
 _OUTCOME = (
@@ -65,15 +77,13 @@ _LONG_PARAGRAPH = 200
 NEARBY = 500
 
 
-def is_history(path: str) -> bool:
-    """Whether a document only tells of the past, so that nothing in it is meant to be run."""
-    looks_back = re.search(_LOOKS_BACK, path) and not is_instructions(path)
-    return bool(looks_back or re.search(_HISTORY, path))
+def is_record(path: str, text: str) -> bool:
+    """Whether a document is about one piece of work, or the past: a plan, a report, a log.
 
-
-def is_work_record(path: str) -> bool:
-    """Whether it is a plan, task or report. Their inline code is often shorthand or a quotation."""
-    return bool(re.search(_WORK_RECORD, path)) and not is_instructions(path)
+    Its commands are run once at most, and many are shorthand or quoted from elsewhere.
+    """
+    says_so = re.search(_RECORD_PATH, path) or re.search(_RECORD_HEAD, text[:NEARBY])
+    return bool(re.search(_PAST, path) or (says_so and not is_instructions(path)))
 
 
 def is_instructions(path: str) -> bool:

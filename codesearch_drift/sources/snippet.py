@@ -19,7 +19,6 @@ class Snippet(NamedTuple):
     in_table: bool = False
     in_make: bool = False
     flags: tuple[str, ...] = ()
-    inline: bool = False
     quoted: bool = False
     # Whether the document says what the command gave, or shows it as a specimen.
     exhibited: bool = False

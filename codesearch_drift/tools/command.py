@@ -60,8 +60,6 @@ class Origin(NamedTuple):
     in_test: bool = False
     # Whether a document talks about the command, and does not give it to be run.
     quoted: bool = False
-    # Whether it is in a plan or report, and so is run once, on the tree of its day.
-    one_off: bool = False
     # Set for a pasted `/codesearch`, which is corrected as a query is.
     query: Query | None = None
     # The name of a host's own search tool, which takes fields and no flags.

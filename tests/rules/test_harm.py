@@ -64,6 +64,9 @@ def test_a_test_that_matches_too_much_passes_all_the_same(project):
         "grep -n x f | grep -v '^#' | grep -v '#.*x'",
         "grep -E ' -[A-Za-z]*[hpUd]' f",
         "grep -E ' -[pour] ' f",
+        "grep 'write([^;]*?;' f",
+        "set -o pipefail\nif grep -q x f | head -1; then :; fi",
+        "if ! grep -q x f 2>&1 | head -n0; then :; fi",
         r"grep -E '^table|\t*chain' f",
     ],
 )

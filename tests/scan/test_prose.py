@@ -37,6 +37,7 @@ def test_a_command_to_run(project, text):
         "The unquoted form and `CMD` differ.",
         "Nothing is left (`CMD`).",
         "Checked: `CMD` = 4",
+        "| Evidence |\n|---|\n| `CMD`: src/a.ts:45 |",
         "Run `grep -E '$USER|admin' f`.",
         "| 7 | PASS | `CMD` |\n|---|---|---|",
         "A long story. " * 30 + "Then `CMD` came up.",
@@ -51,7 +52,16 @@ def test_a_command_that_is_talked_about(project, text):
 
 @pytest.mark.parametrize(
     "name",
-    ["CHANGELOG.md", "sessions/one.md", "bench/results/a.md", "a/proof-log.md", "archive/plan.md"],
+    [
+        "CHANGELOG.md",
+        "sessions/one.md",
+        "bench/results/a.md",
+        "a/proof-log.md",
+        "docs/plans/login.md",
+        "2026-01-05-notes.md",
+        "260706-release.md",
+        "skills/x/TRASH/a.md",
+    ],
 )
 def test_a_record_only_tells_of_commands(project, name):
     assert severities(project, "- `CMD`\n\n```sh\nCMD\n```", name) == ["note", "note"]
@@ -79,15 +89,21 @@ def test_what_is_not_checked(project, text):
     assert (report.results, len(report.not_checked)) == ([], 1)
 
 
-@pytest.mark.parametrize(
-    "name", ["docs/plans/login.md", "2026-01-05-notes.md", "260706-release.md"]
-)
-def test_in_a_record_of_work_only_blocks_are_for_running(project, name):
-    assert severities(project, "Run `CMD`.\n\n```sh\nCMD\n```", name) == ["note", "error"]
+@pytest.mark.parametrize("head", ["**Date**: today", "- **Status:** Done", "# QA Results: login"])
+def test_a_record_may_be_known_by_its_head(project, head):
+    assert severities(project, f"{head}\n\n```sh\nCMD\n```") == ["note"]
+    (project.folder / "guide.md").unlink()
+    assert severities(project, f"{head}\n\n```sh\nCMD\n```", "AGENTS.md") == ["error"]
 
 
 @pytest.mark.parametrize(
-    "name", [".claude/commands/plan.md", "specs/AGENTS.md", "skills/research/a.md"]
+    "name",
+    [
+        ".claude/commands/plan.md",
+        "specs/AGENTS.md",
+        "skills/research/a.md",
+        "skills/backup/SKILL.md",
+    ],
 )
 def test_instructions_are_no_record_of_work(project, name):
     assert severities(project, "Run `CMD`.", name) == ["error"]
@@ -119,9 +135,3 @@ def test_a_command_with_its_result_is_a_record_unless_an_agent_is_told_it(projec
     assert severities(project, text) == ["note"]
     (project.folder / "guide.md").unlink()
     assert severities(project, text, "SKILL.md") == ["error"]
-
-
-def test_in_a_plan_a_silent_slip_rests_on_the_tree(project):
-    plan = "```sh\ngrep 'north|south' f\n```"
-    assert severities(project.write({"f": "east\n"}), plan, "plans/a.md") == ["note"]
-    assert severities(project.write({"f": "north\n"}), plan, "plans/a.md") == ["warning"]

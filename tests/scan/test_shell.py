@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from codesearch_drift import check
@@ -15,7 +15,7 @@ from codesearch_drift.sources import hosts
 from codesearch_drift.text import Source
 from codesearch_drift.tools import options
 from codesearch_drift.tools.command import Command
-from tests.helpers import RG, RG_MAJOR
+from tests.helpers import RG, RG_MAJOR, scratch_project
 from tests.scan.test_hosts import HOSTS
 
 many = settings(max_examples=settings().max_examples * 5)
@@ -134,3 +134,16 @@ def test_backticks_unescape_quotes_as_bash_does(project, quotes):
     given = subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout
     [result] = project.scan({"a.sh": line.replace("PROGRAM", "grep")}).results
     assert result.pattern == given
+
+
+IN_BACKTICKS = st.lists(st.sampled_from([*"^.a (|'", "\\\\."]), max_size=5).map("".join)
+
+
+@given(IN_BACKTICKS, st.sampled_from(["", "$"]))
+@example("^a", "$")
+def test_quotes_within_quoted_backticks_are_read_as_bash_reads_them(text, end):
+    line = rf'if [ -n "`PROGRAM -- \"x{text}{end}\" >&3`" ]; then :; fi' + "\n"
+    script = 'exec 3>&1; show() { printf %s "$2"; }; ' + line.replace("PROGRAM", "show")
+    received = subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout
+    with scratch_project({"a.sh": 3 * line.replace("PROGRAM", "grep")}) as project:
+        assert [result.pattern for result in project.scan().results] == [received] * 3
