@@ -50,6 +50,17 @@ def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | N
             return Mismatch(
                 "class", token, message, (replace(pattern, [(token, f"[{token.text}]")]), dialect)
             )
+        if token.kind == "set" and sets.lists_words(token.text):
+            message = (
+                f"`{token.text}` matches one character; a choice of words needs round brackets"
+            )
+            body = token.text[1:-1]
+            group = "\\(" + body.replace("|", "\\|") + "\\)" if dialect == "basic" else f"({body})"
+            plain = re.fullmatch(r"[\w|]+", body)
+            # One of its letters often fits where the word does.
+            return Mismatch(
+                "slight", token, message, plain and (replace(pattern, [(token, group)]), dialect)
+            )
     return None
 
 

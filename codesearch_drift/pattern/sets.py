@@ -17,7 +17,13 @@ def misread(pattern: str) -> list[Token]:
         return []
     starts = {token.start for token in tokenize(pattern, "extended") if token.kind == "set"}
     sets = (t for t in tokenize(pattern, "perl") if t.kind == "set" and t.start in starts)
+    sets = (token for token in sets if not lists_words(token.text))
     return [token for token in sets if _ends_early(token.text) or _loses_hyphen(token.text)]
+
+
+def lists_words(text: str) -> bool:
+    """Whether a set was meant as a group, as `[tar|zip]` was."""
+    return bool(re.search(r"\w[\w ]\w\|[\\-]*\w\w", text))
 
 
 def _items(text: str) -> list[str]:

@@ -23,7 +23,6 @@ _MAX_LAYERS = 6
 _TEXT = ("string", "raw_string", "ansi_c_string", "heredoc_body")
 _STARTS_LIKE_A_SEARCH = r"(?:^|[|;&(`]|\b(?:if|git|sudo|xargs|then|do) )\s*(?:[ef]?grep|rg)\s+\S"
 _MAX_COMMAND = 100_000
-_MAX_LINE = 2000
 
 
 class Call(NamedTuple):
@@ -179,10 +178,6 @@ class _Finder:
         for node, outer in pairwise(nodes):
             if node.type == "command_substitution" and node.children[0].type == "`":
                 opening = node.children[0].end_byte - 1, outer.type == "string"
-        if self.syntax.has_error and not any(node.type == "heredoc_body" for node in nodes):
-            # tree-sitter reads their content before its escapes are undone, and may get lost.
-            line = self.text.rfind("\n", 0, offset) + 1
-            opening = _open_backtick(self.text, max(line, offset - _MAX_LINE), offset) or opening
         whole = opening and shell_words.BACKTICKS.match(self.text, opening[0])
         if opening and whole and whole.end() > offset:
             return whole.start() + 1, whole.end() - 1, opening[1]
@@ -224,18 +219,6 @@ class _Finder:
         simple = self.read(head.start(1))
         if simple.words and self.first_time("command", head.start(1)):
             yield from self.unwrapped(simple, [])
-
-
-def _open_backtick(text: str, start: int, end: int) -> tuple[int, bool] | None:
-    """The backtick that is open at the end of this text, and whether double quotes are too."""
-    quote, opening = "", None
-    for found in re.compile(r"""\\.|['"`]""").finditer(text, start, end):
-        mark = found[0]
-        if mark == "`" and quote != "'":
-            opening = None if opening else (found.start(), quote == '"')
-        elif mark in "'\"" and not opening and quote in ("", mark):
-            quote = "" if quote else mark
-    return opening
 
 
 def _script_in(outer: Excerpt, word: Word) -> Excerpt:

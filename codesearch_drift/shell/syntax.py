@@ -6,6 +6,7 @@ targets, and sometimes runs one command into the next line.
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -18,6 +19,7 @@ from codesearch_drift.shell.words import Unreadable
 _MAX_ANCESTORS = 300
 _PARSE_SECONDS = 5
 _CHUNK = 4096
+_BACKTICKS = re.compile(r"\\.|`(?:\\.|[^`\\\n])*+`")
 
 
 @cache
@@ -29,6 +31,7 @@ class Syntax:
     """A parsed script. Offsets are those of the text's characters."""
 
     def __init__(self, text: str) -> None:
+        text = _BACKTICKS.sub(_blanked, text) if "`" in text else text
         # One ASCII byte for each character: some others crash the grammar's scanner.
         masked = text.replace("?", "\1").encode("ascii", "replace").translate(_MASK) + b"\n"
         deadline = time.monotonic() + _PARSE_SECONDS
@@ -59,6 +62,12 @@ class Syntax:
 
 
 _MASK = bytes.maketrans(b"?\1\0", b"_?_")
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """The grammar does not undo the escapes in backticks, and `\\"` can derail it for good."""
+    text = found[0]
+    return f"`{'_' * (len(text) - 2)}`" if text[0] == "`" and '\\"' in text else text
 
 
 def _stacked_heredocs(masked: bytes) -> bool:

@@ -108,7 +108,7 @@ def _inline(text: Excerpt, *, in_table: bool) -> Iterator[Snippet | Skipped]:
                     yield Skipped(code.starts[0], "it is shown as a mistake")
                 continue
             pasted = code.text.startswith("/codesearch ")
-            logged = in_table and prose.logs_a_run(before + after)
+            logged = in_table and prose.row_discusses(before, after)
             if in_table:
                 before, after = re.split(_CELL_END, before)[-1], re.split(_CELL_END, after)[0]
             ran = prose.states_a_result(before, after)

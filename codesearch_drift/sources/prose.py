@@ -128,9 +128,9 @@ def output_follows(text: str, end: int) -> bool:
     return bool(re.compile(_OUTPUT).match(text, end))
 
 
-def logs_a_run(row: str) -> bool:
-    """Whether a table's row gives the outcome of a check that has been made."""
-    return bool(re.search(_LOGGED_ROW, row))
+def row_discusses(before: str, after: str) -> bool:
+    """Whether a table's row gives the outcome of a check, or tells how a search is read."""
+    return bool(re.search(f"{_LOGGED_ROW}|{_ABOUT_GREP}", _words(before, after)))
 
 
 def labels_a_mistake(line: str) -> bool:

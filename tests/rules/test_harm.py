@@ -10,6 +10,8 @@ import pytest
         (r"grep -E '(^|\n)git' f", "ngit"),
         (r"grep 'key[ \n]' f", "keyn"),
         (r"grep '\Drupal::' f", None),
+        ("grep 'post[fix|grey]' f", "postgres"),
+        ("rg 'post[fix|grey]' f", "postgres"),
         (r"grep -q '^plugin_stop\(\)' f", "plugin_stop_all"),
         ("grep -qE 'func Test|func main()' f", "func mainly"),
     ],

@@ -37,6 +37,7 @@ def test_a_command_to_run(project, text):
         "The unquoted form and `CMD` differ.",
         "Nothing is left (`CMD`).",
         "Checked: `CMD` = 4",
+        "| `CMD` | GNU grep reads an option |\n|---|---|",
         "| Evidence |\n|---|\n| `CMD`: src/a.ts:45 |",
         "Run `grep -E '$USER|admin' f`.",
         "| 7 | PASS | `CMD` |\n|---|---|---|",

@@ -147,3 +147,8 @@ def test_quotes_within_quoted_backticks_are_read_as_bash_reads_them(text, end):
     received = subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout
     with scratch_project({"a.sh": 3 * line.replace("PROGRAM", "grep")}) as project:
         assert [result.pattern for result in project.scan().results] == [received] * 3
+
+
+def test_backticks_that_are_text_hide_no_command(project):
+    script = r"""echo '`'; grep 'up|down' f; echo "\"" '`'"""
+    assert project.findings(script)[0] == [("DIALECT", "error")]
