@@ -161,8 +161,8 @@ def _needs_more(
     )
     extended = dialect == "extended" or (bare and _reads_as_extended(pattern))
     meant: tuple[str, Dialect] | None
-    # In `\Drupal` and `\x00` the backslash itself is as likely to be wanted.
-    if any(re.match(r"\\(?:[nx]|[^tr][a-z]{2})", pattern[token.start :]) for token in escapes):
+    # In `\Drupal`, `\rtf` and `\x00` the backslash itself is as likely to be wanted.
+    if any(re.match(r"\\(?:[nx]|[^t][a-z]{2})", pattern[token.start :]) for token in escapes):
         meant = None
     elif extended:
         meant = (pattern, "perl") if perl else (portable, "extended")

@@ -7,9 +7,17 @@ from typing import NamedTuple
 
 from codesearch_drift.model import Dialect
 from codesearch_drift.pattern import mismatch, sets
-from codesearch_drift.pattern.intent import deliberate, wordy_set
+from codesearch_drift.pattern.intent import deliberate, is_word, wordy_set
 from codesearch_drift.pattern.rewrite import as_text, replace, unbalanced
-from codesearch_drift.pattern.tokens import OPERATORS, POSIX, Token, neighbours, tokenize
+from codesearch_drift.pattern.tokens import (
+    OPERATORS,
+    POSIX,
+    Token,
+    Tokens,
+    neighbours,
+    pair_groups,
+    tokenize,
+)
 
 
 class Cure(NamedTuple):
@@ -53,6 +61,7 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
     if dialect == "basic" and loose and all(t.text[0] == "\\" and t.text[1:] for t in loose):
         # The backslashes were meant to make plain brackets, as they do everywhere else.
         brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}")]
+        brackets = [t for t in brackets if t not in _choices(tokens)]
         brackets += [t for b, t, _ in neighbours(tokens) if t.text == r"\+" and b.kind == "repeat"]
         unclosed = loose[0].text == r"\(" and re.search(r"\*\\\([^()]+\\\|", pattern)
         return loose[0], [] if unclosed else [Cure(as_text(pattern, brackets, dialect), dialect)]
@@ -83,6 +92,17 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
     if re.search(r"[^\s|]\|[^\s|]", pattern):
         return cause, [Cure(pattern, "fixed"), *as_regex]
     return cause, [Cure(pattern, "fixed")]
+
+
+def _choices(tokens: Tokens) -> list[Token]:
+    """The brackets of groups that hold alternatives, and follow no name as a call's would."""
+    return [
+        bracket
+        for first, last in pair_groups(tokens)[0].items()
+        if not (first and is_word(tokens[first - 1]))
+        and any(token.kind == "or" for token in tokens[first + 2 : last - 1])
+        for bracket in (tokens[first], tokens[last])
+    ]
 
 
 def _backward_range(token: Token) -> bool:

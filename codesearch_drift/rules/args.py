@@ -31,11 +31,12 @@ from codesearch_drift.rules.for_commands import made_here, word_span
 from codesearch_drift.shell.words import BARE, Word, quote
 from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct, options
-from codesearch_drift.tools.command import Command, Misuse, Option
+from codesearch_drift.tools.command import Command, Misuse
 
 _TYPE_NAMES = {"tsx": "ts", "jsx": "js", "rs": "rust", "yml": "yaml", "rb": "ruby", "kt": "kotlin"}
 _TYPE_NAMES |= {"javascript": "js", "golang": "go", "shell": "sh", "bash": "sh", "mjs": "js"}
 _READERS = "wc|grep|head|tail|cut|awk|sed|sort|xargs"
+_TYPE_OPTIONS = ("--type", "--type-not")
 _GLOB_OPTIONS = ("--include", "--exclude", "--exclude-dir")
 
 
@@ -178,27 +179,33 @@ def _values(command: Command, probe: Probe) -> Iterator[Finding]:
                 yield _finding(
                     command, value, f"`{option.name}` needs a number, not `{value.value}`"
                 )
-        elif option.name in ("--type", "--type-not") and not command.has("--type-add"):
+        elif option.name in _TYPE_OPTIONS and not command.has("--type-add"):
             placeholder = re.fullmatch(r"[A-Z_]+|[{<\[].*|type|lang(?:uage)?|ext", value.value)
             if placeholder and command.origin.kind == "document":
                 probe.trouble = "the file type is a placeholder"
             elif probe.refusal(f"--type={value.value}", "-ea"):
                 better = _TYPE_NAMES.get(value.value)
                 message = f"ripgrep has no file type `{value.value}`"
-                edits = [_retyped(command, option, value, better)] if better else []
+                edits = list(_retyped(command)) if better else []
                 hint = f"; `{better}` covers it" if better else ""
                 yield _finding(command, value, message + hint, edits)
 
 
-def _retyped(command: Command, option: Option, value: Word, better: str) -> Edit:
-    """Name the better type, or drop the option if the command has that type already."""
-    given = [other.value.value for other in command.named(option.name) if other.value]
-    word = command.whole(option.spelled)
-    before = command.words[command.words.index(word) - 1]
-    alone = word.value.startswith(("--", "-t", "-T"))
-    if better in given and alone and command.script.text[before.end : word.start].isspace():
-        return Edit(before.end, value.end, "")
-    return Edit(value.spans[0][0], value.spans[-1][1], better)
+def _retyped(command: Command) -> Iterator[Edit]:
+    """Name the better of each type, or drop the option if the command has that type already."""
+    typed = [(option, option.value) for option in command.named(*_TYPE_OPTIONS) if option.value]
+    given = {(option.name, value.value) for option, value in typed}
+    for option, value in typed:
+        if not (better := _TYPE_NAMES.get(value.value)):
+            continue
+        word = command.whole(option.spelled)
+        before = command.words[command.words.index(word) - 1]
+        alone = word.value.startswith(("--", "-t", "-T"))
+        spaced = command.script.text[before.end : word.start].isspace()
+        if (option.name, better) in given and alone and spaced:
+            yield Edit(before.end, value.end, "")
+        else:
+            yield Edit(value.spans[0][0], value.spans[-1][1], better)
 
 
 def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:

@@ -16,12 +16,13 @@ nothing is an operator.
 
 A query gets this finding when it finds nothing, but would as basic grep reads it. A command gets
 it from its grammar alone. A regex under `-F` is a warning, since people do search for the text of
-regexes. `[ \t]` and most lazy repeats are notes, unless the files show that they do harm.
+regexes. A slip that loses few lines or none is a note, unless the files show that it does harm:
+`[ \t]`, `\r?`, `[tar|zip]`, `^name\(\)` under `-q`, and most lazy repeats.
 
 A bar is taken as text if it is at an edge, doubled or between spaces, or if the same file holds
 that very text elsewhere. Scripts often test for a record such as `name|state`. So where `-q` or
 `-c` asks about a pipe or a variable path, the finding is a warning, and only if the repository
-writes no such text. In a test that expects a match it is a note.
+writes no such text.
 
 The fix changes results, so it needs `--unsafe-fixes`.
 """

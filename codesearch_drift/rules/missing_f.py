@@ -8,8 +8,8 @@ whatever the counts are today. With `--strict`, every undeclared query does.
     -E TODO|FIXME                  # good: a regex, and it says so
 
 A command's author signed no such contract. A command gets it only where an operator can serve
-no purpose: `f(x)`, `argv[0]`, `[ERROR]`, `$name`, `c++`, `a || b`, `*.css`. A bare dot that
-matches no wrong line today is a note, shown with `--strict`.
+no purpose: `f(x)`, `argv[0]`, `[ERROR]`, `$name`, `c++`, `a || b`, `/*`, `*.css`. A bare dot
+that matches no wrong line today is a note, shown with `--strict`.
 
     rg 'weigh(box)' src            # bad: matches weighbox
     rg -F 'weigh(box)' src         # good

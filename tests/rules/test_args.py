@@ -22,6 +22,7 @@ import pytest
         ("grep -r x --include='src/*.c' .", None),
         ("ls | grep -rn x", "grep -n x"),
         ("grep -q x f | wc -l", None),
+        ("rg x --type ts --type tsx --type jsx", "rg x --type ts --type js"),
         ("n=$(grep x f || true | wc -l)", None),
         ("rg x --include='*.c' --include '*.h'", "rg x --glob='*.c' --glob '*.h'"),
         (r"grep -rn x . | grep -v '^\s*#'", None),

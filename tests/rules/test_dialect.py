@@ -37,6 +37,7 @@ def test_quiet_queries(project, query):
         ("grep '<name>|<other>' f", "grep -E '<name>|<other>' f"),
         (r"grep -E '[\w-]+' f", "grep -E '[[:alnum:]_-]+' f"),
         (r"grep 'a\nb' f", None),
+        (r"grep '^{\rtf1' f", None),
         (r"grep 'up\|down\|\|safe' f", None),
         (r"grep '\<a\>[^\t]' f", r"grep -P '\ba\b[^\t]' f"),
         (r"grep -E 'a[^\n]*b' f", "grep -E 'a.*b' f"),
