@@ -24,12 +24,17 @@ class Mismatch(NamedTuple):
     meant: tuple[str, Dialect] | None
 
 
-def find(pattern: str, dialect: Dialect, *, shows_matches: bool) -> Mismatch | None:
-    """The first mismatch. `shows_matches` is for -o, where greediness can be seen."""
+def find(
+    pattern: str, dialect: Dialect, *, shows_matches: bool, ugrep: bool = False
+) -> Mismatch | None:
+    """The first mismatch. `shows_matches` is for -o, where greediness can be seen.
+
+    `ugrep` lets a backslash escape punctuation inside brackets.
+    """
     if not re.search(r"[\\|+?{\[]", pattern):
         return None
     tokens = tokenize(pattern, dialect)
-    if dialect in POSIX and (misread := sets.misread(pattern)):
+    if dialect in POSIX and not ugrep and (misread := sets.misread(pattern)):
         return _escapes_in_sets(pattern, dialect, misread)
     if dialect == "basic" and (found := _armed_by_backslash(pattern, tokens)):
         return found
@@ -201,7 +206,8 @@ def _needs_more(
     letter = re.findall(sets.ESCAPED_LETTER, lettered[0].text)[0]
     message = f"inside brackets, `{letter}` is a backslash and the letter {letter[1]} without -P"
     # After a version's number, the dot and the end of the line do the work.
-    slight = all(sets.slight(token.text) for token in lettered) or pattern.endswith(r"([\.\s]|$)")
+    ends_a_version = [t for t in lettered if pattern[t.start - 1 :] == r"([\.\s]|$)"]
+    slight = all(sets.slight(token.text) or token in ends_a_version for token in lettered)
     return Mismatch("slight" if slight else "set", lettered[0], message, meant)
 
 

@@ -6,7 +6,7 @@ import re
 
 from codesearch_drift.pattern.tokens import Token, tokenize
 
-ESCAPED_LETTER = r"(?<!\\)\\[dswtnrxS]"
+ESCAPED_LETTER = r"(?<!\\)\\[dswtnrxDSW]"
 _CLASSES = {r"\d": "0-9", r"\s": "[:space:]", r"\w": "[:alnum:]_"}
 _ITEM = r"\[:[a-z]+:\]|[^\\]-[^\\]|\\?."
 
@@ -18,7 +18,7 @@ def misread(pattern: str) -> list[Token]:
     starts = {token.start for token in tokenize(pattern, "extended") if token.kind == "set"}
     sets = (t for t in tokenize(pattern, "perl") if t.kind == "set" and t.start in starts)
     sets = (token for token in sets if not lists_words(token.text))
-    return [token for token in sets if _ends_early(token.text) or _loses_hyphen(token.text)]
+    return [token for token in sets if _ends_early(pattern, token) or _loses_hyphen(token.text)]
 
 
 def lists_words(text: str) -> bool:
@@ -30,10 +30,12 @@ def _items(text: str) -> list[str]:
     return re.findall(_ITEM, text[1 + text.startswith("[^") : -1], re.S)
 
 
-def _ends_early(text: str) -> bool:
-    # In `[\]x[a-z]` the author knew where the first set ends.
-    rest = re.sub(r"\\.|\[:[a-z]+:\]", "", text.partition(r"\]")[2])
-    return r"\]" in _items(text) and "[" not in rest
+def _ends_early(pattern: str, token: Token) -> bool:
+    rest = re.sub(r"\\.|\[:[a-z]+:\]", "", token.text.partition(r"\]")[2])
+    # In `[\]x[a-z]`, `[/\]name]` and `\[[^\]*]` the author knew where the set ends.
+    closes_text = r"\[" in pattern[: token.start] and "]" not in pattern[token.end :]
+    knew = re.search(r"\[|[A-Za-z]{4}", rest) or (closes_text and rest != "]")
+    return r"\]" in _items(token.text) and not knew
 
 
 def _loses_hyphen(text: str) -> bool:

@@ -27,7 +27,7 @@ from collections.abc import Iterable, Iterator
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Edit, Finding, Severity
-from codesearch_drift.rules.for_commands import made_here, word_span
+from codesearch_drift.rules.for_commands import word_span
 from codesearch_drift.shell.words import BARE, Word, quote
 from codesearch_drift.text import UNKNOWN
 from codesearch_drift.tools import correct, options
@@ -237,7 +237,8 @@ def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
         if path.value in (".", "..") or path.value.endswith("/"):
             yield _finding(command, path, message, recurse)
         elif path.value and command.origin.kind != "document" and probe.kind(path) == "folder":
-            if not made_here(command, path):
+            # A script that writes a file of that name runs in another folder.
+            if not re.search(rf"> *{re.escape(path.value)}(?![\w./-])", command.script.text):
                 yield _finding(command, path, message, recurse, severity="warning")
 
 
@@ -302,7 +303,7 @@ def _also_dropped(command: Command, mark: str) -> bool:
     pipeline = f"{command.around.before} {command.around.after}"
     filters = re.findall(r"""grep +-\w*v\w* +(?:'([^']*)'|"([^"]*)")""", pipeline)
     branches = (branch for pair in filters for branch in re.split(r"\\?\|", "".join(pair)))
-    anywhere = rf"(?:.*:.*)?{re.escape(mark)}(?:\.\*.*)?"
+    anywhere = rf"(?:[^a-z]*:(?:\\s| |\[\[:space:\]\])\*)?{re.escape(mark)}(?:\.\*.*)?"
     return any(re.fullmatch(anywhere, branch) for branch in branches)
 
 

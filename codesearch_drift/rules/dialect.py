@@ -71,9 +71,8 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         if command.dialect == "fixed":
             yield from _regex_under_fixed(pattern, probe)
             continue
-        found = mismatch.find(
-            pattern.text, command.dialect, shows_matches=command.has("--only-matching")
-        )
+        shown, ugrep = command.has("--only-matching"), _may_be_ugrep(command)
+        found = mismatch.find(pattern.text, command.dialect, shows_matches=shown, ugrep=ugrep)
         if found and not _explained(pattern, found.kind, probe):
             meant = found.meant and pattern.instead(*found.meant)
             if meant and meant.dialect != command.dialect and len(command.patterns) > 1:
@@ -137,12 +136,18 @@ def _finds_in_other_dialect(pattern: Pattern, probe: Probe) -> Iterator[Finding]
 def _explained(pattern: Pattern, kind: str, probe: Probe) -> bool:
     """Whether the command shows that the odd reading is the one that is meant."""
     command = pattern.command
-    # ugrep, which only agents run as `grep`, also knows escapes inside brackets.
-    if kind in ("escape", "lazy") or (kind in ("set", "slight") and command.origin.kind == "agent"):
+    if kind in ("escape", "lazy"):
         return command.origin.other_grep and command.tool == "grep"
+    if kind in ("set", "slight"):
+        return _may_be_ugrep(command)
     if kind == "empty":
         return command.has(*ALLOWS_EMPTY)
     return kind == "bar" and own_text.bar_is_text(pattern, probe)
+
+
+def _may_be_ugrep(command: Command) -> bool:
+    """Only agents run it as `grep`. It also knows escapes inside brackets."""
+    return command.origin.kind == "agent" and command.origin.other_grep and command.tool == "grep"
 
 
 def _bar_escaped_for_table(pattern: Pattern) -> Finding | None:

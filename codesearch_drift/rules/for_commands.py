@@ -127,12 +127,11 @@ def _has_known_label(pattern: Pattern) -> bool:
 
 
 def made_here(command: Command, path: Word) -> bool:
-    """Whether the script may make this path as it runs, so that the tree says nothing of it."""
-    if command.origin.kind != "script":
-        return False
-    name = re.escape(path.value.removeprefix("./").split("/")[0])
-    made = rf"(?:> *|\b(?:mkdir|touch|tee) (?:[^\n;|&]* )?)[\"']?(?:\./)?{name}(?![\w.-])"
-    return bool(re.search(made, command.origin.source.text))
+    """Whether a script may make a missing path as it runs, or look for it in another folder."""
+    text = command.origin.source.text
+    name = path.value.removeprefix("./").split("/")[0]
+    elsewhere = re.sub(r"(?m)^.*\b(?:[ef]?grep|rg)\b[^>\n]*$", "", text)
+    return name in elsewhere or bool(re.search(r"\b(?:cd|pushd)\b", text))
 
 
 def recorded(command: Command, kind: str) -> bool:

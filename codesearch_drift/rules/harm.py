@@ -8,7 +8,13 @@ from codesearch_drift.model import Finding
 from codesearch_drift.tools.command import Command
 
 _NEARBY = 300
-_ASSERTS_AN_ERROR = r"""\$(?:\?|\{?(?:status|rc|ret\w*|st)\}?)"? +(?:-eq|-ne|[=!]?=) +"?2\b"""
+_STATUS = r'\$(?:\?|\{?(?:status|rc|ret\w*|st)\}?)"? +'
+_ASSERTS_AN_ERROR = rf'{_STATUS}(?:-eq|-ne|[=!]?=) +"?2\b'
+# A count of 0, or an exit code other than 0.
+_ASSERTS_NO_MATCH = (
+    rf'\A[^\n]*\)"? +(?:-eq|==?) +"?0\b|{_STATUS}(?:(?:-eq|==?) +"?1|(?:-ne|!=) +"?0)\b'
+    r"|\bassert_failure\b"
+)
 
 
 def if_it_shows(finding: Finding) -> Finding:
@@ -21,7 +27,8 @@ def unless_tested(finding: Finding, command: Command) -> Finding:
     """For a slip that loses lines. A test that needs a match would have failed on its first run."""
     around = command.around
     stands_alone = around.output == "shown" and not around.swallowed_by
-    expects = (asks(command) or stands_alone) and not around.forbids
+    wants_none = around.forbids or re.search(_ASSERTS_NO_MATCH, _following(command))
+    expects = (asks(command) or stands_alone) and not wants_none
     if not (command.origin.in_test and expects) or command.has("--invert-match"):
         return finding
     fails = finding.effect and finding.effect.missed and not finding.effect.written
@@ -44,6 +51,10 @@ def finds_a_definition(command: Command, pattern: str) -> bool:
 
 def meant_to_fail(command: Command) -> bool:
     """Whether a test goes on to assert the exit code of an error."""
+    return command.origin.in_test and bool(re.search(_ASSERTS_AN_ERROR, _following(command)))
+
+
+def _following(command: Command) -> str:
+    """The rest of its line, and the next one."""
     end = command.span[1]
-    following = "\n".join(command.origin.source.text[end : end + _NEARBY].split("\n")[:3])
-    return command.origin.in_test and bool(re.search(_ASSERTS_AN_ERROR, following))
+    return "\n".join(command.origin.source.text[end : end + _NEARBY].split("\n")[:2])

@@ -246,7 +246,7 @@ def _split(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         bare = all(set(word.quoting) == {BARE} for word in (pattern.word, path))
         if not bare or path.start != words[-1].end + 1 or probe.kind(path) != "missing":
             break
-        if made_here(command, path):
+        if command.origin.kind == "script" and made_here(command, path):
             break
         words.append(path)
     if len(words) > 1 and not command.has("--regexp"):

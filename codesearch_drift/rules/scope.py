@@ -24,7 +24,7 @@ from collections.abc import Iterator
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Evidence, Finding, Query
-from codesearch_drift.rules.for_commands import word_span
+from codesearch_drift.rules.for_commands import made_here, word_span
 from codesearch_drift.shell.words import Word
 from codesearch_drift.tools.command import Command
 
@@ -74,10 +74,6 @@ def _should_exist(command: Command, path: Word) -> bool:
         programs = re.findall(r"(?:^|[;&|(\n])\s*([\w./-]+)", earlier)
         expected = "2>" in command.script.text[command.words[-1].end :][:20]
         return not expected and ">" not in earlier and all(name in _READ_ONLY for name in programs)
-    text = command.origin.source.text
-    name = path.value.removeprefix("./").split("/")[0]
-    elsewhere = re.sub(r"(?m)^.*\b(?:[ef]?grep|rg)\b[^>\n]*$", "", text)
-    made_here = name in elsewhere or re.search(r"\b(?:cd|pushd)\b", text)
     looks_tracked = command.recursive or re.search(_SOURCE_FILE, path.value)
     guards = command.around.forbids or (command.recursive and command.around.swallowed_by)
-    return bool(guards and looks_tracked and not made_here)
+    return bool(guards and looks_tracked and not made_here(command, path))

@@ -176,7 +176,7 @@ class _Finder:
         """Their content's span, and whether they stand in double quotes."""
         opening = None
         for node, outer in pairwise(nodes):
-            if node.type == "command_substitution" and node.children[0].type == "`":
+            if node.type == "command_substitution" and node.children[0].type.endswith("`"):
                 opening = node.children[0].end_byte - 1, outer.type == "string"
         whole = opening and shell_words.BACKTICKS.match(self.text, opening[0])
         if opening and whole and whole.end() > offset:

@@ -66,7 +66,10 @@ def surroundings(text: str, simple: Simple, nodes: list[Node], outer: Surroundin
     if condition := condition_body(nodes, start):
         keyword, body_start, body_end = condition
         alarm = bool(re.search(_ALARM, text[body_start : min(body_end, body_start + _NEARBY)]))
-        forbids = alarm and not negated and "test_command" not in kinds
+        if negated:
+            otherwise = re.match(r"(?s)else\b(.*?)\bfi\b", text[body_end : body_end + _NEARBY])
+            alarm = not alarm and bool(otherwise and re.search(_ALARM, otherwise[1]))
+        forbids = alarm and "test_command" not in kinds
         return result._replace(swallowed_by=f"`{keyword}`", forbids=forbids)
     if keyword_before := re.search(r"\b((?:el)?if) +!\Z", before):
         return result._replace(swallowed_by=f"`{keyword_before[1]}`")

@@ -19,7 +19,8 @@ from codesearch_drift.shell.words import Unreadable
 _MAX_ANCESTORS = 300
 _PARSE_SECONDS = 5
 _CHUNK = 4096
-_BACKTICKS = re.compile(r"\\.|`(?:\\.|[^`\\\n])*+`")
+_BACKTICKS = r"`(?:\\.|[^`\\\n])*+`"
+_QUOTED = re.compile(rf"""\\.|'[^'\n]*'|"(?:\\.|{_BACKTICKS}|[^"`\\\n])*+"|{_BACKTICKS}""")
 
 
 @cache
@@ -31,7 +32,7 @@ class Syntax:
     """A parsed script. Offsets are those of the text's characters."""
 
     def __init__(self, text: str) -> None:
-        text = _BACKTICKS.sub(_blanked, text) if "`" in text else text
+        text = _QUOTED.sub(_blanked, text) if "`" in text and '\\"' in text else text
         # One ASCII byte for each character: some others crash the grammar's scanner.
         masked = text.replace("?", "\1").encode("ascii", "replace").translate(_MASK) + b"\n"
         deadline = time.monotonic() + _PARSE_SECONDS
@@ -66,8 +67,9 @@ _MASK = bytes.maketrans(b"?\1\0", b"_?_")
 
 def _blanked(found: re.Match[str]) -> str:
     """The grammar does not undo the escapes in backticks, and `\\"` can derail it for good."""
-    text = found[0]
-    return f"`{'_' * (len(text) - 2)}`" if text[0] == "`" and '\\"' in text else text
+    if found[0][0] not in '"`' or '\\"' not in found[0]:
+        return found[0]
+    return re.sub(rf"(\\.)|{_BACKTICKS}", lambda m: m[1] or f"`{'_' * (len(m[0]) - 2)}`", found[0])
 
 
 def _stacked_heredocs(masked: bytes) -> bool:

@@ -61,7 +61,7 @@ def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped |
         return Skipped(offset, f"`{words[0].value}` is a function of this script")
     command = parse(words, script, call.around, origin)
     if command is not None:
-        if origin.kind == "document" and prose.commented_as_wrong(origin.source.text, offset):
+        if origin.kind == "document" and prose.commented_as_wrong(script.text, words[0].start):
             return Skipped(offset, "it is shown as a mistake")
         if origin.kind == "document" and prose.is_synopsis(script.text, words):
             return Skipped(offset, "it is a synopsis, not a search")

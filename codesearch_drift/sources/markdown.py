@@ -51,6 +51,9 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | Nested]:
             lead = file.text[lines[max(first - 2, 0)] : lines[first]].strip().rpartition("\n")[2]
             wrong = len(lead) < _MAX_LABEL and prose.labels_a_mistake(lead)
             for found in _code(block, re.split(r"[\s,{]", token.info.strip().lower())[0]):
+                if isinstance(found, Skipped):
+                    yield found
+                    continue
                 exhibited = found.exhibited or prose.shows_a_fault(paragraph)
                 yield found._replace(quoted=wrong, exhibited=exhibited)
         elif token.type == "tr_open" or (token.type == "inline" and not in_row):
@@ -72,7 +75,7 @@ def _block(file: Excerpt, lines: Sequence[int], content: str) -> Excerpt:
     return file.assemble(pieces)
 
 
-def _code(block: Excerpt, language: str) -> Iterator[Snippet | Nested]:
+def _code(block: Excerpt, language: str) -> Iterator[Snippet | Nested | Skipped]:
     if language not in (*_SHELLS, *_SESSIONS, *_PLAIN):
         yield Nested(language, block)
         return
@@ -88,6 +91,9 @@ def _code(block: Excerpt, language: str) -> Iterator[Snippet | Nested]:
         yield Snippet(block, around)
         return
     for line in prompted or re.finditer(_PLAINLY_A_SEARCH, block.text):
+        if runs_a_search(line[1]) and prose.commented_as_wrong(block.text, line.start(1)):
+            yield Skipped(block.starts[line.start(1)], "it is shown as a mistake")
+            continue
         ran = language in _PLAIN and prose.output_follows(block.text, line.end())
         yield Snippet(block.slice(*line.span(1)).sub(r"(?<=\n)> ", ""), around, exhibited=ran)
 

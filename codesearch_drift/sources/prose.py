@@ -37,7 +37,7 @@ _LOGGED_ROW = r"\|\W{0,3}(?:PASS|FAIL)(?:ED)?\W{0,3}\|"
 _PAST = (
     r"(?i)(?:^|/)(?:(?:change(?:log|s)|history|news|release[-_]?notes|transcript)\.\w+$"
     r"|(?:\.specstory|transcripts|sessions|(?:prompt|chat|session)[-_]logs)/"
-    r"|(?<!skills/)[._]?(?:archive[ds]?|backups?|deprecated|obsolete|retired|trash)/)"
+    r"|(?<!skills/)(?<!commands/)[._]?(?:archive[ds]?|backups?|deprecated|obsolete|retired|trash)/)"
 )
 _RECORD_FOLDERS = (
     "adrs?|analys[ei]s|artifacts|audits|bugs|decisions|evidence|findings|fixtures|incidents"
@@ -56,20 +56,19 @@ _RECORD_PATH = (
 # A record is dated, has a status, or says what it is in its title.
 _RECORD_HEAD = (
     r"(?m)^\W{0,4}(?:Date|Created|Generated|Status|Reviewer)\W{0,2}:"
-    r"|^# .*\b(?:Report|Results|Plan|Spec|Retrospective|(?:ADR|BUG|RFC)[- ]?\d+)\b"
+    r"|^# .*\b(?:(?:Report|Results|Plan|Spec|Retrospective) *(?:$|[:(—–-])"
+    r"|(?:ADR|BUG|RFC)[- ]?\d)"
 )
 _INSTRUCTIONS = (
     r"(?:^|/)(?:agents?|commands?|instructions|prompts|references|rules|skills?|workflows)/"
     r"|(?:AGENTS|CLAUDE|GEMINI|SKILL|instructions)\.md$|\.mdc$|rules$"
 )
+_CHECKED = r"(?i)\b(?:verified|confirmed)\b|[✓✔✅]|\b[a-z]{3,}ed(?: command)?\W{0,2}:\W*\Z"
 _OUTCOME = (
-    r"(?i)\b(?:returns|shows|yields|gives|found|verified|confirm(?:s|ed)|hits?|match(?:es|ing)"
-    r"|zero|remains?)\b|[✓✔✅]|\b[a-z]{3,}ed(?: command)?\W{0,2}:\W*\Z"
+    r"(?i)\b(?:returns|shows|yields|gives|found|confirm(?:s|ed)|hits?|zero|remains?)\b|[✓✔✅]"
 )
-_SPECIMEN = (
-    r"(?i:\b(?:demonstrat|reproduc|repro\b|root cause|offending|buggy|broken|vulnerable code))"
-)
-_EXPECTED = r"(?i)\b(?:should|must|expect\w*|run)\b|\[ \]"
+_SPECIMEN = r"(?i:\b(?:demonstrated|reproduc|repro\b|root cause|offending|buggy|vulnerable code))"
+_EXPECTED = r"(?i)\b(?:should|must|expect\w*|run|use|try)\b|\[ \]"
 # What a search prints, or an arrow to it.
 _OUTPUT = r"\n[ \t]*(?:[\w./-]+:\d+\b|[-=]>|→)"
 _LONG_PARAGRAPH = 200
@@ -82,7 +81,8 @@ def is_record(path: str, text: str) -> bool:
 
     Its commands are run once at most, and many are shorthand or quoted from elsewhere.
     """
-    says_so = re.search(_RECORD_PATH, path) or re.search(_RECORD_HEAD, text[:NEARBY])
+    headed = re.search(_RECORD_HEAD, text[:NEARBY]) and not path.endswith("README.md")
+    says_so = headed or re.search(_RECORD_PATH, path)
     return bool(re.search(_PAST, path) or (says_so and not is_instructions(path)))
 
 
@@ -114,7 +114,7 @@ def _words(*texts: str) -> str:
 
 def states_a_result(before: str, after: str) -> bool:
     """Whether the words around inline code say what it gave, and not what it should give."""
-    stated = re.search(_OUTCOME, _words(before)) or re.search(_OUTCOME, _words(after))
+    stated = re.search(_CHECKED, _words(before)) or re.search(_OUTCOME, _words(after))
     return bool(stated) and not re.search(_EXPECTED, _words(before, after))
 
 

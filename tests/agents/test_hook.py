@@ -36,6 +36,7 @@ def remark(reply):
         ("grep -r 'argv[0]' src", "as regex: 0 lines; as literal: 1 line"),
         ("grep -r 'colou?r' src", "Use: grep -rE 'colou?r' src"),
         ("rg 'add_item\"' src", "Use: rg 'add_item' src"),
+        (r"grep -rE 'x[a-z\-_]+\|colour' src", "only in basic grep"),
         ("rg TODO gone", "`gone` does not exist"),
         ("git log | grep 'fix|feat'", "Use: grep -E 'fix|feat'"),
     ],

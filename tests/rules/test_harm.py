@@ -96,3 +96,25 @@ def test_a_script_that_only_mentions_tests_is_none(project, name):
 def test_a_test_may_assert_that_a_search_fails(project):
     project.assert_quiet("run grep -E 'a(' f\n[ \"$status\" -eq 2 ]", "a.bats")
     assert project.findings("run grep -E 'a(' f\n[ \"$status\" -ne 0 ]", "a.bats")[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "name"),
+    [
+        (r"""[ "$(grep -cE 'v\d' log)" -eq 0 ]""", "tests/a.sh"),
+        (r"if ! grep -qE 'v\d' log; then echo ok; else exit 1; fi", "tests/a.sh"),
+        ("run grep -E 'v\\d' log\n[ \"$status\" -eq 1 ]", "a.bats"),
+        ("grep -E 'a(' f\n./tool --bad\n[ $? -eq 2 ]", "tests/a.sh"),
+        (r"grep -E '[\d]+([\.\s]|$)' f", "a.sh"),
+        ("grep -rn x . | grep -v '^#' | grep -v 'foo:.*#'", "a.sh"),
+        (r"""echo 'a`b' "\"q\"" `grep -E 'x\d' f`""", "a.sh"),
+        (r"x=$`grep -E 'x\d' f`", "a.sh"),
+    ],
+)
+def test_what_only_resembles_a_harmless_slip(project, script, name):
+    assert project.findings(script, name)[0][0][1] == "error"
+
+
+def test_writing_into_a_folder_leaves_it_a_folder(project):
+    script = "grep x src >/dev/null\nls >src/list"
+    assert project.write({"src/f": ""}).findings(script)[0] == [("ARGS", "warning")]

@@ -48,6 +48,7 @@ def test_a_literal_query_need_not_be_a_regex(project):
         ("grep -E -e ok -e 'f(' f", r"grep -E -e ok -e 'f\(' f"),
         ("grep -P '(?<=a*)b' f", None),
         ("grep '[z-a]' f", None),
+        (r"grep -E '[a-z\-.\W]' f", r"grep -P '[a-z.\W-]' f"),
         (r"grep 'x.*\)\.\(text\|int\)' f", r"grep 'x.*)\.\(text\|int\)' f"),
         (r"grep 'query\s*\(req\|body' f", None),
         (r"rg 'root.\(one|two)' f", None),

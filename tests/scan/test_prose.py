@@ -15,6 +15,12 @@ def severities(project, text, name="guide.md"):
     [
         "`CMD`",
         "- Check: `CMD`",
+        "To list all matches, use `CMD`.",
+        "Find lines matching a number: `CMD`",
+        "To find broken links, run:\n\n```sh\nCMD\n```",
+        "# Test Report Generator\n\n```sh\nCMD\n```",
+        "```sh\n# Bad\nls\n```\nDo this instead:\n```sh\nCMD\n```",
+        "## Don't\n- Skip the check.\nAlways run `CMD`.",
         "- [ ] `CMD` returns nothing",
         "To find each bug, run `CMD` first.",
         "A long lead. " * 30 + "Run `CMD`.",
