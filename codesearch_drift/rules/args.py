@@ -238,7 +238,8 @@ def _inputs(command: Command, probe: Probe) -> Iterator[Finding]:
             yield _finding(command, path, message, recurse)
         elif path.value and command.origin.kind != "document" and probe.kind(path) == "folder":
             # A script that writes a file of that name runs in another folder.
-            if not re.search(rf"> *{re.escape(path.value)}(?![\w./-])", command.script.text):
+            written = rf"> *{re.escape(path.value)}(?![\w./-])"
+            if not re.search(written, command.origin.source.text):
                 yield _finding(command, path, message, recurse, severity="warning")
 
 

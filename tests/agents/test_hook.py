@@ -36,7 +36,6 @@ def remark(reply):
         ("grep -r 'argv[0]' src", "as regex: 0 lines; as literal: 1 line"),
         ("grep -r 'colou?r' src", "Use: grep -rE 'colou?r' src"),
         ("rg 'add_item\"' src", "Use: rg 'add_item' src"),
-        (r"grep -rE 'x[a-z\-_]+\|colour' src", "only in basic grep"),
         ("rg TODO gone", "`gone` does not exist"),
         ("git log | grep 'fix|feat'", "Use: grep -E 'fix|feat'"),
     ],
@@ -63,6 +62,12 @@ def test_a_faulty_shell_search_gets_a_remark(call, command, said):
 )
 def test_a_correct_search_gets_silence(call, command):
     assert call("claude", "Bash", {"command": command}) == {}
+
+
+def test_an_escape_in_brackets_that_ugrep_knows_hides_no_other_fault(call):
+    fields = {"command": r"grep -rE 'x[a-z\-_]+\|colour' src"}
+    assert "only in basic grep" in remark(call("claude", "Bash", fields))
+    assert "no hyphen matches" in remark(call("codex", "Bash", fields))
 
 
 def test_zsh_would_stop_at_a_glob(call):

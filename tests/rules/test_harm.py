@@ -58,6 +58,7 @@ def test_a_test_that_matches_too_much_passes_all_the_same(project):
         r"grep -rn x . | grep -v '^\s*#' | grep -vE '^[^:]+:[0-9]+:\s*#'",
         r"find . -exec grep -Iq . {} \; -print | sort",
         "echo a >src\ngrep a src",
+        "echo a >src\nn=`grep a src`",
         "mkdir -p a\ngrep -r word a f",
         r"grep -o '\\begin{.*}' paper.tex",
         "cvs update | grep '^[ARMCUP] '",
