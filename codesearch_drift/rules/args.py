@@ -23,10 +23,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Edit, Finding, Severity
+from codesearch_drift.rules import pipelines
 from codesearch_drift.rules.for_commands import word_span
 from codesearch_drift.shell.words import BARE, Word, quote
 from codesearch_drift.text import UNKNOWN
@@ -35,7 +37,6 @@ from codesearch_drift.tools.command import Command, Misuse
 
 _TYPE_NAMES = {"tsx": "ts", "jsx": "js", "rs": "rust", "yml": "yaml", "rb": "ruby", "kt": "kotlin"}
 _TYPE_NAMES |= {"javascript": "js", "golang": "go", "shell": "sh", "bash": "sh", "mjs": "js"}
-_READERS = "wc|grep|head|tail|cut|awk|sed|sort|xargs"
 _TYPE_OPTIONS = ("--type", "--type-not")
 _GLOB_OPTIONS = ("--include", "--exclude", "--exclude-dir")
 
@@ -53,15 +54,12 @@ def check_command(command: Command, probe: Probe, settings: Settings) -> Iterato
         _values,
         _inputs,
         _globs,
-        _quiet_pipe,
-        _pipe_after_fallback,
-        _numbered_input,
-        _counted_twice,
     )
     for check in checks:
         for finding in check(command, probe):
             yield finding
             return
+    yield from islice(pipelines.faults(command), 1)
 
 
 def _finding(
@@ -259,57 +257,3 @@ def _globs(command: Command, probe: Probe) -> Iterator[Finding]:
         elif "/" in value.value.rstrip("/") and command.recursive:
             message = f"`{option.name}` sees only base names, so `{value.value}` matches none"
             yield _finding(command, value, message, fatal=False, severity=severity)
-
-
-def _quiet_pipe(command: Command, probe: Probe) -> Iterator[Finding]:
-    reader = re.match(rf"\|\s*({_READERS})\b", command.around.after)
-    # After `find -exec`, the pipe takes what find prints.
-    in_find = re.match(r" +(?:\\;|['\"];|\+)", command.script.text[command.words[-1].end :][:20])
-    # With pipefail, a condition still sees grep's exit code through a reader that succeeds.
-    tested = command.around.swallowed_by in ("`if`", "`elif`") and "pipefail" in command.script.text
-    unread = re.match(r"\| *head -n? ?0\b", command.around.after)
-    harmless = unread or (tested and reader and reader[1] in ("head", "tail"))
-    own = command.around.output == "piped" and not in_find and not harmless
-    for option in command.named("--quiet") if reader and own else ():
-        message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
-        yield _finding(command, option.spelled, message, fatal=False)
-
-
-def _pipe_after_fallback(command: Command, probe: Probe) -> Iterator[Finding]:
-    """A pipe binds tighter than `||`. Nothing is lost if the search's output was not wanted."""
-    reader = re.match(rf"\|\| *(true|:) *\| *({_READERS})\b", command.around.after)
-    if reader and not command.has("--quiet"):
-        message = f"the pipe takes the output of `{reader[1]}`, so `{reader[2]}` gets no line"
-        yield _finding(command, command.program, message, fatal=False)
-
-
-def _numbered_input(command: Command, probe: Probe) -> Iterator[Finding]:
-    """After `grep -n`, a line starts with a number or a path, so `^#` can never hold."""
-    before = re.sub(r"'[^']*'|\"[^\"]*\"", "''", command.around.before)
-    numbering = r"\b(?:grep|rg)(?: +-\w+)*? +-[A-Za-z]*n[A-Za-z]* [^|;&()]*\|"
-    whole_lines = r"(?: *grep(?: +-[vEFiwe]+)* +'' *\|)*"
-    numbered = re.search(rf"{numbering}{whole_lines}\Z", before)
-    if numbered and len(command.patterns) == 1 and command.dialect != "fixed" and not command.paths:
-        word = command.patterns[0]
-        dead = re.fullmatch(
-            r"\^(?:(?: |\\s|\[\[:space:\]\])\*)?(\\?[+#<]|//|\$\Z)[^|]*", word.value
-        )
-        if dead and not _also_dropped(command, dead[1]):
-            message = "the search before the pipe numbers each line, so this `^` can never hold"
-            yield _finding(command, word, message, fatal=False)
-
-
-def _also_dropped(command: Command, mark: str) -> bool:
-    """Whether another filter of the pipeline drops the lines with this mark, wherever it stands."""
-    pipeline = f"{command.around.before} {command.around.after}"
-    filters = re.findall(r"""grep +-\w*v\w* +(?:'([^']*)'|"([^"]*)")""", pipeline)
-    branches = (branch for pair in filters for branch in re.split(r"\\?\|", "".join(pair)))
-    anywhere = rf"(?:[^a-z]*:(?:\\s| |\[\[:space:\]\])\*)?{re.escape(mark)}(?:\.\*.*)?"
-    return any(re.fullmatch(anywhere, branch) for branch in branches)
-
-
-def _counted_twice(command: Command, probe: Probe) -> Iterator[Finding]:
-    doubled = command.tool == "grep" and re.match(r"\|\| *echo ['\"]?0\b", command.around.after)
-    for option in command.named("--count") if doubled else ():
-        message = "with no match, -c prints 0 and fails, so `echo 0` adds a second line"
-        yield _finding(command, option.spelled, message, fatal=False, severity="note")
