@@ -60,8 +60,8 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
         return misread[0], [Cure(pattern, dialect)] * (not loose)
     if dialect == "basic" and loose and all(t.text[0] == "\\" and t.text[1:] for t in loose):
         # The backslashes were meant to make plain brackets, as they do everywhere else.
-        brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}")]
-        brackets = [t for t in brackets if t not in _choices(tokens)]
+        kept = _choices(tokens)
+        brackets = [t for t in tokens if t.text in (r"\(", r"\)", r"\{", r"\}") and t not in kept]
         brackets += [t for b, t, _ in neighbours(tokens) if t.text == r"\+" and b.kind == "repeat"]
         unclosed = loose[0].text == r"\(" and re.search(r"\*\\\([^()]+\\\|", pattern)
         return loose[0], [] if unclosed else [Cure(as_text(pattern, brackets, dialect), dialect)]
@@ -94,15 +94,15 @@ def _ways_to_run(pattern: str, dialect: Dialect) -> tuple[Token | None, list[Cur
     return cause, [Cure(pattern, "fixed")]
 
 
-def _choices(tokens: Tokens) -> list[Token]:
+def _choices(tokens: Tokens) -> set[Token]:
     """The brackets of groups that hold alternatives, and follow no name as a call's would."""
-    return [
+    return {
         bracket
         for first, last in pair_groups(tokens)[0].items()
         if not (first and is_word(tokens[first - 1]))
         and any(token.kind == "or" for token in tokens[first + 2 : last - 1])
         for bracket in (tokens[first], tokens[last])
-    ]
+    }
 
 
 def _backward_range(token: Token) -> bool:

@@ -99,12 +99,11 @@ def _misuse(command: Command, misuse: Misuse) -> Finding:
         return _finding(command, word, f"`{spelling}` needs a value")
     if misuse.kind == "conflict":
         return _finding(command, word, "grep refuses more than one of -E, -F, -G and -P")
-    includes = [command.whole(each.word) for each in command.misuses if each.spelling == spelling]
-    edits = [
-        Edit(each.start, each.start + len(spelling), "--glob")
-        for each in {each.start: each for each in includes}.values()
-        if command.tool == "rg" and spelling == "--include" and each.quoting.startswith(BARE * 9)
-    ]
+    edits = []
+    if command.tool == "rg" and spelling == "--include":
+        words = [command.whole(each.word) for each in command.misuses if each.spelling == spelling]
+        starts = {each.start for each in words if each.quoting.startswith(BARE * 9)}
+        edits = [Edit(start, start + len(spelling), "--glob") for start in starts]
     return _finding(command, word, f"{command.tool} has no option `{spelling}`", edits)
 
 

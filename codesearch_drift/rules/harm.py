@@ -25,11 +25,12 @@ def if_it_shows(finding: Finding) -> Finding:
 
 def unless_tested(finding: Finding, command: Command) -> Finding:
     """For a slip that loses lines. A test that needs a match would have failed on its first run."""
+    if not command.origin.in_test or command.has("--invert-match"):
+        return finding
     around = command.around
     stands_alone = around.output == "shown" and not around.swallowed_by
     wants_none = around.forbids or re.search(_ASSERTS_NO_MATCH, _following(command))
-    expects = (asks(command) or stands_alone) and not wants_none
-    if not (command.origin.in_test and expects) or command.has("--invert-match"):
+    if wants_none or not (asks(command) or stands_alone):
         return finding
     fails = finding.effect and finding.effect.missed and not finding.effect.written
     return finding._replace(severity="warning" if fails else "note")
@@ -37,8 +38,8 @@ def unless_tested(finding: Finding, command: Command) -> Finding:
 
 def asks(command: Command) -> bool:
     """Whether the script only wants to know if, or how often, it matches."""
-    rest = command.script.text[command.words[-1].end :][:20]
-    unread = re.match(r" *[&1]?> ?/dev/null", rest) or command.origin.source.path.endswith(".bats")
+    discarded = re.match(r" *[&1]?> ?/dev/null", command.trailing)
+    unread = discarded or command.origin.source.path.endswith(".bats")
     branches = command.around.swallowed_by in ("`if`", "`elif`") and not command.around.forbids
     return command.has("--quiet", "--count") or bool(unread) or branches
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from codesearch_drift.model import Finding
 from codesearch_drift.rules.for_commands import word_span
+from codesearch_drift.shell.words import without_quoted
 from codesearch_drift.tools.command import Command
 
 _READERS = "wc|grep|head|tail|cut|awk|sed|sort|xargs"
@@ -19,17 +20,21 @@ def faults(command: Command) -> Iterator[Finding]:
 
 
 def _quiet_pipe(command: Command) -> Iterator[Finding]:
-    reader = re.match(rf"\|\s*({_READERS})\b", command.around.after)
+    around, quiet = command.around, command.named("--quiet")
+    reader = re.match(rf"\|\s*({_READERS})\b", around.after) if quiet else None
+    if reader is None or around.output != "piped":
+        return
     # After `find -exec`, the pipe takes what find prints.
-    in_find = re.match(r" +(?:\\;|['\"];|\+)", command.script.text[command.words[-1].end :][:20])
+    if re.match(r" +(?:\\;|['\"];|\+)", command.trailing):
+        return
+    # `head -n0` is there to drop everything.
+    if re.match(r"\| *head -n? ?0\b", around.after):
+        return
     # With pipefail, a condition still sees grep's exit code through a reader that succeeds.
-    tested = command.around.swallowed_by in ("`if`", "`elif`") and "pipefail" in command.script.text
-    unread = re.match(r"\| *head -n? ?0\b", command.around.after)
-    harmless = unread or (tested and reader and reader[1] in ("head", "tail"))
-    own = command.around.output == "piped" and not in_find and not harmless
-    for option in command.named("--quiet") if reader and own else ():
-        message = f"-q prints nothing, so `{reader and reader[1]}` gets no input"
-        yield Finding("ARGS", message, "error", word_span(command, option.spelled))
+    tested = around.swallowed_by in ("`if`", "`elif`") and reader[1] in ("head", "tail")
+    if not (tested and "pipefail" in command.script.text):
+        message = f"-q prints nothing, so `{reader[1]}` gets no input"
+        yield Finding("ARGS", message, "error", word_span(command, quiet[0].spelled))
 
 
 def _pipe_after_fallback(command: Command) -> Iterator[Finding]:
@@ -42,7 +47,7 @@ def _pipe_after_fallback(command: Command) -> Iterator[Finding]:
 
 def _numbered_input(command: Command) -> Iterator[Finding]:
     """After `grep -n`, a line starts with a number or a path, so `^#` can never hold."""
-    before = re.sub(r"'[^']*'|\"[^\"]*\"", "''", command.around.before)
+    before = without_quoted(command.around.before, "''")
     numbering = r"\b(?:grep|rg)(?: +-\w+)*? +-[A-Za-z]*n[A-Za-z]* [^|;&()]*\|"
     whole_lines = r"(?: *grep(?: +-[vEFiwe]+)* +'' *\|)*"
     numbered = re.search(rf"{numbering}{whole_lines}\Z", before)

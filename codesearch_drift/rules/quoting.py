@@ -26,7 +26,7 @@ from codesearch_drift.model import Edit, Finding, Severity
 from codesearch_drift.pattern import mismatch, signs
 from codesearch_drift.pattern.intent import is_word
 from codesearch_drift.pattern.rewrite import as_text, escape, replace
-from codesearch_drift.pattern.tokens import branches, tokenize
+from codesearch_drift.pattern.tokens import Token, branches, tokenize
 from codesearch_drift.rules import harm, own_text
 from codesearch_drift.rules.for_commands import Pattern, made_here, patterns, recorded, word_span
 from codesearch_drift.shell.words import BARE, DOUBLE_ESCAPED, ESCAPED, SINGLE, Word, quote
@@ -133,15 +133,15 @@ def _anchor(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
         message = "the shell turns `\\$` into `$`, the end of a line, so this can never match"
         meant = pattern.instead(as_text(pattern.text, dead, pattern.command.dialect))
         # A variable of the script may have been meant to expand.
-        variable = _sets(pattern, pattern.text[dead[0].start :]) and pattern.text[1:].isidentifier()
+        variable = pattern.text[1:].isidentifier() and _own_variable(pattern, dead[0])
         found = pattern.finding(probe, "QUOTING", message, dead[0], None if variable else meant)
         yield harm.unless_tested(found, pattern.command)
 
 
-def _sets(pattern: Pattern, text: str) -> str | None:
-    """The variable at the start of a text, if it is an argument or one that the script sets."""
+def _own_variable(pattern: Pattern, dollar: Token) -> str | None:
+    """The variable after a `$`, if it is an argument or one that the script sets."""
     script, word = pattern.command.script.text, pattern.word
-    if not (name := re.match(r"\$\{?(\w+)", text)):
+    if not (name := re.match(r"\$\{?(\w+)", pattern.text[dollar.start :])):
         return None
     places = re.finditer(rf"(?<![\w$'\"]){name[1]}=|\bfor {name[1]} in", script)
     found = name[1].isdigit() or any(not word.start <= at.start() < word.end for at in places)
@@ -153,7 +153,7 @@ def _unexpanded(pattern: Pattern, probe: Probe) -> Iterator[Finding]:
     for sign in signs.dead_anchors(pattern.tokens) if "$" in pattern.text else ():
         token = sign.tokens[0]
         quoted = pattern.word.quoting[token.start] == SINGLE
-        if quoted and (name := _sets(pattern, pattern.text[token.start :])):
+        if quoted and (name := _own_variable(pattern, token)):
             message = f"single quotes keep `${name}` from expanding, so this can never match"
             yield pattern.finding(probe, "QUOTING", message, token, None)
 

@@ -25,7 +25,7 @@ from codesearch_drift.config import Settings
 from codesearch_drift.engine.probe import Probe
 from codesearch_drift.model import Evidence, Finding, Query
 from codesearch_drift.rules.for_commands import made_here, word_span
-from codesearch_drift.shell.words import Word
+from codesearch_drift.shell.words import Word, without_quoted
 from codesearch_drift.tools.command import Command
 
 _READ_ONLY = ("cd", "ls", "cat", "echo", "pwd", "head", "tail", "wc", "sort", "grep", "rg", "find")
@@ -70,9 +70,9 @@ def _should_exist(command: Command, path: Word) -> bool:
         if dashes is None or path.start < dashes or re.search(r"^:|[*?\[]", path.value):
             return False
     if command.origin.kind == "agent":
-        earlier = re.sub(r"'[^']*'|\"[^\"]*\"", "", command.script.text[: command.words[0].start])
+        earlier = without_quoted(command.script.text[: command.words[0].start])
         programs = re.findall(r"(?:^|[;&|(\n])\s*([\w./-]+)", earlier)
-        expected = "2>" in command.script.text[command.words[-1].end :][:20]
+        expected = "2>" in command.trailing
         return not expected and ">" not in earlier and all(name in _READ_ONLY for name in programs)
     looks_tracked = command.recursive or re.search(_SOURCE_FILE, path.value)
     guards = command.around.forbids or (command.recursive and command.around.swallowed_by)

@@ -283,6 +283,11 @@ def _fields(word: Word, text: str) -> list[Word]:
     return fields
 
 
+def without_quoted(text: str, stand_in: str = "") -> str:
+    """Shell text with its quoted parts taken out, so that what they hold is not read as syntax."""
+    return re.sub(r"'[^']*'|\"[^\"]*\"", stand_in, text)
+
+
 def in_double_quotes(value: str, *, whole: bool = True) -> str:
     """The text between double quotes that the shell decodes to this value.
 

@@ -61,18 +61,23 @@ def _from_call(call: Call, origin: Origin, own: set[str]) -> Command | Skipped |
         return Skipped(offset, f"`{words[0].value}` is a function of this script")
     command = parse(words, script, call.around, origin)
     if command is not None:
-        if origin.kind == "document" and prose.commented_as_wrong(script.text, words[0].start):
-            return Skipped(offset, "it is shown as a mistake")
-        if origin.kind == "document" and prose.is_synopsis(script.text, words):
-            return Skipped(offset, "it is a synopsis, not a search")
-        if origin.kind == "document" and re.match(r"\s*[A-Z]\w+: ", call.around.before):
-            return Skipped(offset, "its pipeline is not shell")
-        return command
+        reason = _not_for_running(call) if origin.kind == "document" else ""
+        return Skipped(offset, reason) if reason else command
     if not re.fullmatch(_ONLY_NAMES_IT, call.inner.name) and _passes_on_a_search(words):
         return Skipped(offset, f"it runs through {call.inner.name}")
     if not words[0].known and re.match(r"\S*GREP", text):
         return Skipped(offset, "the program is named by a variable")
     return None
+
+
+def _not_for_running(call: Call) -> str:
+    """Why a document's command is none to judge, if so."""
+    text, words = call.script.text, call.inner.words
+    if prose.commented_as_wrong(text, words[0].start):
+        return "it is shown as a mistake"
+    if prose.is_synopsis(text, words):
+        return "it is a synopsis, not a search"
+    return "its pipeline is not shell" if re.match(r"\s*[A-Z]\w+: ", call.around.before) else ""
 
 
 def _passes_on_a_search(words: list[Word]) -> bool:

@@ -50,12 +50,12 @@ def snippets(file: Excerpt) -> Iterator[Snippet | Skipped | Nested]:
             block = _block(file, lines[first + (token.type == "fence") :], token.content)
             lead = file.text[lines[max(first - 2, 0)] : lines[first]].strip().rpartition("\n")[2]
             wrong = len(lead) < _MAX_LABEL and prose.labels_a_mistake(lead)
+            specimen = prose.shows_a_fault(paragraph)
             for found in _code(block, re.split(r"[\s,{]", token.info.strip().lower())[0]):
                 if isinstance(found, Skipped):
                     yield found
-                    continue
-                exhibited = found.exhibited or prose.shows_a_fault(paragraph)
-                yield found._replace(quoted=wrong, exhibited=exhibited)
+                else:
+                    yield found._replace(quoted=wrong, exhibited=found.exhibited or specimen)
         elif token.type == "tr_open" or (token.type == "inline" and not in_row):
             start, end = lines[first], lines[min(last, len(lines) - 1)]
             if mentions(file.text, start, end):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from codesearch_drift.shell.words import BARE, Word
+from codesearch_drift.shell.words import BARE, Word, without_quoted
 
 _WARNS_AGAINST = (
     r"(?i)\b(?:do not|don't|never|avoid|instead of|wrong|bad|buggy|broken)\b[^.,;`|]{0,40}\Z"
@@ -152,7 +152,7 @@ def is_synopsis(text: str, words: Sequence[Word]) -> bool:
     start = words[0].start
     if re.search(r"\w\(\Z", text[max(start - 2, 0) : start]):
         return True
-    if re.search(r" [-=]+> ", re.sub(r"'[^']*'|\"[^\"]*\"", "", text[start : words[-1].end + 2])):
+    if re.search(r" [-=]+> ", without_quoted(text[start : words[-1].end + 2])):
         return True
     bare = [word.value if set(word.quoting) == {BARE} else "" for word in words]
     # `grep a / b` is short for two searches, and `a|b|...` for a longer one.

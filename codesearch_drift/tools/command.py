@@ -135,6 +135,12 @@ class Command(NamedTuple):
         return self.script.text[self.words[0].start : self.words[-1].end]
 
     @property
+    def trailing(self) -> str:
+        """The few characters after its last word, where a redirection or find's `;` stands."""
+        end = self.words[-1].end
+        return self.script.text[end : end + 20]
+
+    @property
     def reading(self) -> Reading:
         """The command as it is written."""
         return Reading(tuple(word.value for word in self.patterns), self.dialect)

@@ -7,7 +7,7 @@ import pytest
     ("command", "line"),
     [
         (r"grep -E 'end\r?$' f", "end\r"),
-        (r"grep -E '(^|\n)git' f", "ngit"),
+        (r"grep -E '(^|\n)git' f", None),
         (r"grep 'key[ \n]' f", "keyn"),
         (r"grep '\Drupal::' f", None),
         ("grep 'post[fix|grey]' f", "postgres"),
@@ -18,9 +18,9 @@ import pytest
 )
 def test_a_slight_slip_is_reported_only_where_a_line_shows_it(project, command, line):
     project.write({"f": "other\n"}).assert_quiet(command)
-    [(rule, severity)], fix = project.findings(command, strict=True)
+    [(rule, severity)], _ = project.findings(command, strict=True)
     assert severity == "note"
-    if line and fix:
+    if line:
         assert project.write({"f": f"{line}\n"}).findings(command)[0] == [(rule, "warning")]
 
 
