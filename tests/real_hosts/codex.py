@@ -33,6 +33,7 @@ class Codex:
 
     name = "codex"
     model = "gpt-5.5"
+    denial = "blocked"
     worktree_trust = ()  # It follows from the project's.
 
     def environment(self):

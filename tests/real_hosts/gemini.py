@@ -16,6 +16,7 @@ _SETTINGS = {
 
 class Gemini:
     name = "gemini"
+    denial = "blocked"
     # A project's trust does not extend to its worktrees, and `--skip-trust` loads no hooks.
     worktree_trust = ("GEMINI_CLI_TRUST_WORKSPACE=true",)
 

@@ -15,13 +15,14 @@ from pathlib import Path
 # The namespace is ours alone, so a fixed port is always free.
 ADDRESS = ("127.0.0.1", 8399)
 URL = "http://{}:{}".format(*ADDRESS)
+_ENDPOINTS = ("/responses", ":streamGenerate", "/messages?", "/chat/completions")
 
 
 def handler(turns, log):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if not turns or not ("/responses" in self.path or ":streamGenerate" in self.path):
+            if not turns or not any(endpoint in self.path for endpoint in _ENDPOINTS):
                 self.send_error(400, "Not in the script")
                 return
             with log.open("a") as file:
@@ -30,7 +31,8 @@ def handler(turns, log):
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
             for event in turns.pop(0):
-                self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+                name = f"event: {event['type']}\n" if "type" in event else ""
+                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
         def log_message(self, *_):
             pass

@@ -16,6 +16,8 @@ FAULTY = r"rg 'TODO\|FIXME' src"
 CORRECT = "rg 'TODO|FIXME' src"
 FLOOD = "rg row data"
 REMARK = "codesearch-drift: "
+# The hosts whose records `transcripts` and `trial` can read.
+READABLE = ("claude", "codex", "codex-code-mode", "gemini")
 
 _FILES = {
     "src/cart.py": "# TODO: add tax\n# FIXME: off by 5 cents\ndef total(items: list[int]): ...\n",
@@ -32,18 +34,22 @@ class Conversation(NamedTuple):
 
 
 class Stage:
-    def __init__(self, host, folder, clis):
+    def __init__(self, host, folder, clis, set_up_for):
         self.host = host
         self.project, home = folder / "project", folder / "home"
         self._script, self._log = folder / "script.json", folder / "requests.jsonl"
         programs = [sys.executable, *filter(None, map(shutil.which, (RG, "node", "git", "ip")))]
         path = [str(clis), *(str(Path(program).parent) for program in programs), os.defpath]
         self._env = {"PATH": os.pathsep.join(path), "HOME": str(home), **host.environment()}
+        # The hosts leave sockets and spilled results in these folders.
+        scratch = folder / "tmp"
+        scratch.mkdir(mode=0o700)
+        self._env |= {"TMPDIR": str(scratch), "XDG_RUNTIME_DIR": str(scratch)}
         Project(home).write({".gitconfig": _GIT_CONFIG, **host.home_files(self.project)})
         Project(self.project).write(_FILES)
         for command in (
             ["git", "init", "-q"],
-            [*PROGRAM, "init", host.name],
+            *([*PROGRAM, "init", agent] for agent in set_up_for),
             ["git", "add", "--all"],
             ["git", "commit", "-qm", "Start"],
         ):

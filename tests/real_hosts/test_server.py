@@ -4,7 +4,7 @@ import json
 
 
 def test_search_text_is_offered(conversation):
-    # Codex names a server's tools only when the model asks; Gemini CLI, in every request.
+    # Claude Code and Codex give a server's tools when the model asks; the rest, in every request.
     offered = conversation.heard.get("tools") or json.dumps(conversation.requests[0]["tools"])
     assert "search_text" in offered
 

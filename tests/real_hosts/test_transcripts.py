@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.real_hosts.stage import CORRECT
+from tests.real_hosts.stage import CORRECT, READABLE
+
+pytestmark = pytest.mark.parametrize("host", READABLE, indirect=True)
 
 
 @pytest.fixture(scope="session")

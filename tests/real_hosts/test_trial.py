@@ -1,9 +1,12 @@
 """`trial` runs the real CLI and reads its event stream."""
 
+import pytest
+
 from tests.real_hosts.gemini import Gemini
-from tests.real_hosts.stage import CORRECT, FAULTY, REMARK
+from tests.real_hosts.stage import CORRECT, FAULTY, READABLE, REMARK
 
 
+@pytest.mark.parametrize("host", READABLE, indirect=True)
 def test_a_good_search_passes(host, new_stage):
     code, report = new_stage(host).trial({"correct": host.shell(CORRECT)})
     [run] = report["runs"]
@@ -11,6 +14,7 @@ def test_a_good_search_passes(host, new_stage):
     assert (code, report["passed"], run["searches"], run["kept"]) == (0, True, 1, None)
 
 
+@pytest.mark.parametrize("host", READABLE, indirect=True)
 def test_a_faulty_search_fails(host, new_stage):
     stage, calls = new_stage(host), {"faulty": host.shell(FAULTY)}
     code, report = stage.trial(calls)
