@@ -1,57 +1,105 @@
-"""Replays recorded searches through the hook: python benchmarks/replay.py TRANSCRIPTS ROOT COUNT
+"""Replays agents' recorded calls through the hook and `search_text`: replay.py CALLS.jsonl
 
-Prints each remark with its call, for a person to read. ROOT is a checkout of the repository that
-the agents worked in. Calls that name a path which ROOT no longer has are left out.
+Each line is one call, in either form:
+
+- `call`, `files`, `want` and `mentions`: a call on a tiny tree, and what must be said of it.
+- `tool_name`, `tool_input`, `host`, `cwd`, `tree`, `recorded`, `avoidable` and `cause`: a call from
+  a transcript, with a checkout of the commit that the agent saw.
+
+With `--remarks FILE`, each call that got a remark, or should have, is written there for judging.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
-import random
-import sys
-from collections.abc import Iterator
-from contextlib import suppress
+import os
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from cases import repository
+
 from codesearch_drift.agents import hook
-from codesearch_drift.agents.transcripts import places
-from codesearch_drift.agents.transcripts.events import Call
-from codesearch_drift.agents.transcripts.reader import Transcript, UnknownFormat
-from codesearch_drift.hosts import agent_call
+from codesearch_drift.core.errors import CheckError
+from codesearch_drift.core.settings import Settings
+from codesearch_drift.hosts.agent_tools import split_globs
+from codesearch_drift.search import answers, reply
+from codesearch_drift.search.request import Request, query
 
 
-def payloads(folder: Path, root: str) -> Iterator[tuple[str, str]]:
-    for path in places.under(folder):
-        with suppress(UnknownFormat):
-            transcript, recorded = Transcript(str(path)), ""
-            host = transcript.format.__module__.rpartition(".")[2]
-            for _, call in transcript.events():
-                if isinstance(call, Call) and agent_call.may_search(call.tool, call.fields):
-                    recorded = recorded or call.folder or root
-                    payload = {"tool_name": call.tool, "tool_input": call.fields, "cwd": root}
-                    if text := agent_call.shell_text(call.tool, call.fields):
-                        payload |= {"tool_name": "Bash", "tool_input": {"command": text}}
-                    if call.folder == recorded == call.fields.get("workdir", recorded):
-                        yield host, json.dumps(payload).replace(recorded, root)
+def from_the_hook(call: dict, host: str, folder: str) -> tuple[str, bool]:
+    """The remark, and whether the call is denied."""
+    payload = {"tool_name": call["tool_name"], "tool_input": call["tool_input"], "cwd": folder}
+    said = json.loads(hook.respond(host, json.dumps(payload).encode()) or "{}")
+    said = said.get("hookSpecificOutput", {})
+    denial = said.get("permissionDecisionReason")
+    return denial or said.get("additionalContext", ""), bool(denial)
 
 
-def main(folder: str, root: str, count: str, seed: str = "0") -> None:
-    calls = sorted(set(payloads(Path(folder), str(Path(root).resolve()))))
-    random.Random(int(seed)).shuffle(calls)
-    replayed = remarks = 0
-    for host, payload in calls:
-        reply = hook.respond(host, payload.encode())
-        if "does not exist" in reply:
-            continue
-        replayed += 1
-        if reply:
-            remarks += 1
-            said = list(json.loads(reply)["hookSpecificOutput"].values())[-1]
-            print(json.dumps(json.loads(payload)["tool_input"]), f"\n    {said}")
-        if replayed == int(count):
-            break
-    print(f"{remarks} remarks on {replayed} calls")
+def from_search_text(fields: dict, root: str, folder: str) -> str:
+    """What `search_text` says of a Grep call, less its first line if the search ran."""
+    path = os.path.relpath(os.path.join(folder, fields.get("path") or "."), root)
+    request = Request("search_text", root, (path,) * (path != "."), hidden=True)._replace(
+        glob=(*split_globs(fields.get("glob") or ""),),
+        file_type=fields.get("type") or "",
+        offset=int(fields.get("offset") or 0),
+    )
+    flags = {"case_sensitive": not fields.get("-i"), "multiline": bool(fields.get("multiline"))}
+    try:
+        asked = [query(fields["pattern"], regex=True, expect=None, **flags)]
+        found = answers.answer(request, asked, Settings())
+    except CheckError as error:
+        return str(error)
+    return found[0].error or reply.text(found, request).partition("\n")[2][:1000]
+
+
+def on_a_tiny_tree(case: dict) -> bool:
+    with repository(case["files"]) as folder:
+        remark, denied = from_the_hook(case["call"], "claude", str(folder))
+        if case["want"] != "search only":
+            return not denied and (not remark if case["want"] == "quiet" else _names(remark, case))
+        said = from_search_text(case["call"]["tool_input"], str(folder), str(folder))
+        return not remark and _names(said, case)
+
+
+def _names(remark: str, case: dict) -> bool:
+    return case["mentions"] in remark and " Use: " in remark
+
+
+def replayed(call: dict) -> dict:
+    remark, denied = from_the_hook(call, call["host"], call["cwd"])
+    asks = call["recorded"] != "found" and call["tool_name"] == "Grep"
+    hint = from_search_text(call["tool_input"], call["tree"], call["cwd"]) if asks else None
+    return call | {"remark": remark, "denied": denied, "hint": hint}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("calls", type=Path)
+    parser.add_argument("--remarks", type=Path)
+    arguments = parser.parse_args()
+    calls = [json.loads(line) for line in arguments.calls.read_text().splitlines()]
+    if "files" in calls[0]:
+        failed = [case["id"] for case in calls if not on_a_tiny_tree(case)]
+        print(f"{len(calls) - len(failed)} of {len(calls)} as labelled", *failed)
+        return
+    with ProcessPoolExecutor() as pool:
+        calls = list(pool.map(replayed, calls, chunksize=50))
+    avoidable = [call for call in calls if call.get("avoidable")]
+    print("cause: avoidable, with a remark; of Grep's, with a word from search_text")
+    for cause, count in Counter(call["cause"] for call in avoidable).most_common():
+        own = [call for call in avoidable if call["cause"] == cause]
+        hints = [bool(call["hint"]) for call in own if call["hint"] is not None]
+        remarks = sum(bool(call["remark"]) for call in own)
+        print(f"  {cause}: {count}, {remarks}; {len(hints)}, {sum(hints)}")
+    others = [call for call in calls if call["remark"] and not call.get("avoidable")]
+    denials = sum(call["denied"] for call in calls)
+    print(f"{len(calls):,} calls, {len(others)} other remarks, {denials} denials")
+    if arguments.remarks:
+        wanted = (call for call in calls if call["remark"] or call["hint"] or call.get("avoidable"))
+        arguments.remarks.write_text("".join(json.dumps(call) + "\n" for call in wanted))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from codesearch_drift import rules
@@ -21,7 +22,9 @@ _SWALLOWED = "failure-read-as-no-match"
 # The faults that a pattern alone shows, and that a fix must not leave behind.
 _OF_THE_PATTERN = ("DIALECT", "MISSING_F")
 _OF_A_SOUND_QUERY = ("finds-nothing", "ratchet-can-tighten")
+_BEFORE_EMPTY = tuple(group for group in rules.GROUPS if group != "EMPTY")
 _MAX_FURTHER_REPAIRS = 4
+_MAX_HINTS = 2
 
 
 class Session(NamedTuple):
@@ -88,12 +91,12 @@ def _judge(case: Case, session: Session) -> Result:
     return result._replace(incomplete=incomplete, query=search.query, offending=offending)
 
 
-def _faults(case: Case, groups: Sequence[str] = rules.GROUPS) -> Iterator[tuple[str, Fault]]:
+def _faults(case: Case, groups: Sequence[str]) -> Iterator[tuple[str, Fault]]:
     patterns = case.patterns
-    # How an agent's one call uses a status is its own affair.
-    skipped = ("STATUS", "PARTIAL") if case.search.context.kind == "agent" else ()
     for code in rules.codes_for(traits(case.search)):
-        if rules.GROUP_OF[code] in groups and rules.GROUP_OF[code] not in skipped:
+        if rules.GROUP_OF[code] in groups:
+            if rules.GROUP_OF[code] == "EMPTY" and not _is_empty_by_mistake(case):
+                return
             rule = rules.module(code)
             found = (
                 rule.check(case)
@@ -106,13 +109,20 @@ def _faults(case: Case, groups: Sequence[str] = rules.GROUPS) -> Iterator[tuple[
 def _decided(case: Case) -> list[tuple[Fault, Finding]]:
     """Every fault at its level. Of two at one place of a command, the graver stands for both."""
     found: dict[object, tuple[Fault, Finding]] = {}
-    for code, fault in _faults(case):
+    for code, fault in _faults(case, _BEFORE_EMPTY):
         finding = levels.finding(code, fault, *levels.decide(code, fault, case))
         place = fault.span[0] if fault.span and not case.search.is_query else (code, len(found))
         if place not in found or _rank(finding) < _rank(found[place][1]):
             found[place] = fault, finding
         if fault.garbles and (fault.fatal or finding.severity != "note"):
             break
+    if case.search.context.kind == "agent" and not any(
+        _explains(*each, case) for each in found.values()
+    ):
+        for code, fault in islice(_faults(case, ("EMPTY",)), _MAX_HINTS):
+            found[code] = fault, levels.finding(code, fault, *levels.decide(code, fault, case))
+            if fault.basis != "hint":
+                break
     decided = sorted(found.values(), key=lambda pair: _rank(pair[1]))
     if case.search.is_query and any(
         f.severity != "note" and f.code not in _OF_A_SOUND_QUERY for _, f in decided
@@ -125,6 +135,20 @@ def _decided(case: Case) -> list[tuple[Fault, Finding]]:
                 (fault, levels.finding(_SWALLOWED, fault, cause.severity, cause.lowered))
             )
     return decided
+
+
+def _explains(fault: Fault, finding: Finding, case: Case) -> bool:
+    """Whether a fault would account for an empty result."""
+    if finding.severity == "note":
+        return False
+    meant = fault.repairs[0].reading if fault.repairs else None
+    return fault.fatal or fault.basis == "tree" or bool(meant and case.evidence.finds_any(meant))
+
+
+def _is_empty_by_mistake(case: Case) -> bool:
+    """Whether a search finds nothing, and is not one whose matches would be bad news."""
+    search = case.search
+    return search.known and not search.has("--invert-match") and case.finds_nothing
 
 
 def _rank(finding: Finding) -> int:
@@ -144,7 +168,8 @@ def _explained(finding: Finding, fault: Fault, case: Case, with_lines: bool) -> 
     finding = finding._replace(
         fixes=tuple(dict.fromkeys(fix_for(search, repair) for repair in repairs))
     )
-    meant = repairs[0].reading if repairs else None
+    # A rule of EMPTY says itself what its repair finds.
+    meant = repairs[0].reading if repairs and finding.rule != "EMPTY" else None
     if (meant := meant or (search.reading if search.is_query and fault.span else None)) and not (
         search.is_query and fault.examples
     ):
@@ -163,14 +188,14 @@ def _explained(finding: Finding, fault: Fault, case: Case, with_lines: bool) -> 
 
 def _finished(repair: Repair, case: Case, cannot_run: bool) -> Repair | None:
     """A repair that also mends the pattern's other faults; None if the program would reject it."""
-    if (reading := repair.reading) is None:
+    if (reading := repair.reading) is None or repair.options is not None:
         return repair
     # A query that runs is mended only by declaring it.
     for _ in range(_MAX_FURTHER_REPAIRS if cannot_run or not case.search.is_query else 0):
         if not (further := _next_repair(reading, case)):
             break
         reading = further._replace(flags=(*reading.flags, *further.flags))
-        repair = Repair(reading)
+        repair = repair._replace(reading=reading, safe=False)
     # A value that is unknown is taken for a plain word.
     filled = tuple(text.replace(UNKNOWN, "x") for text in reading.patterns)
     return None if case.evidence.rejection(reading._replace(patterns=filled)) else repair

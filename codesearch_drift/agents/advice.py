@@ -3,47 +3,32 @@
 from __future__ import annotations
 
 import os
-import sys
-from collections.abc import Sequence
 
 from codesearch_drift import rules
+from codesearch_drift.agents.protocols.common import ToolCall
 from codesearch_drift.core.files import inside, repository_top
 from codesearch_drift.core.settings import load_settings
-from codesearch_drift.core.text import clip, printable
 from codesearch_drift.evidence.direct import DirectEvidence
 from codesearch_drift.evidence.repository import Repository
 from codesearch_drift.hosts import agent_call
 from codesearch_drift.lint import Session, lint
 from codesearch_drift.model.context import Outcome
-from codesearch_drift.model.finding import Finding, Result
+from codesearch_drift.model.search import Search
 from codesearch_drift.policy import selection
 from codesearch_drift.render import wording
 
 _SEARCH_SECONDS = 0.6
 _MAX_SEARCHES = 20
 _MAX_REMARKS = 3
-_WIDTH = 700
+_RG_SETTINGS = "RIPGREP_CONFIG_PATH"
 
 
-def advise(
-    host: str, tool: str, fields: agent_call.Fields, folder: str, roots: Sequence[str], empty: bool
-) -> tuple[str, bool]:
-    """The message, or "", and whether the call should be denied.
-
-    `empty` says that the call has run already, and found nothing.
-    """
-    if tool.endswith("search_text"):
+def advise(call: ToolCall) -> tuple[str, bool]:
+    """The message, or "", and whether the call should be denied."""
+    if call.tool.endswith("search_text") or not (searches := _searches(call)):
         return "", False
-    roots = [os.path.realpath(root) for root in roots] or [repository_top(folder) or folder]
-    repository = Repository(next((root for root in roots if inside(root, folder)), roots[0]))
+    repository = Repository(_root(call))
     settings = load_settings([repository.root], rules.NAMES)._replace(strict=False)
-    # Claude Code may put ugrep in grep's place. Gemini CLI always runs bash.
-    other_grep = "ugrep" if host == "claude" else "" if sys.platform == "linux" else "macOS's grep"
-    context = agent_call.context_for("<call>", (folder,), other_grep)
-    context = context.starting(shell="sh" if host == "gemini" else agent_call.login_shell())
-    if empty and host == "gemini" and tool != "run_shell_command":
-        context = context._replace(outcome=Outcome("empty"), may_fall_back=True)
-    searches = agent_call.read(tool, fields, context)[0][:_MAX_SEARCHES]
     session = Session(
         settings, lambda each: DirectEvidence(each, _SEARCH_SECONDS, repository), shows_lines=False
     )
@@ -51,24 +36,39 @@ def advise(
     results = [
         r._replace(findings=found)
         for r in shown
-        if (found := (*filter(_changes_the_result, r.findings),))
+        if (found := tuple(each for each in r.findings if each.changes_the_result))
     ]
-    floods = [result for result in results if result.findings[0].rule == "VOLUME"]
-    remarks = [_remark(result, several=len(searches) > 1) for result in floods or results]
+    floods = [result for result in results if result.findings[0].code == "too-much-output"]
+    remarks = [wording.remark(result, several=len(searches) > 1) for result in floods or results]
     message = " ".join(dict.fromkeys(remarks[:_MAX_REMARKS]))
-    return message and f"codesearch-drift: {message}", bool(floods)
+    is_sure = not any(search.folder_is_guess for search in searches)
+    return message and f"codesearch-drift: {message}", bool(floods) and is_sure
 
 
-def _changes_the_result(finding: Finding) -> bool:
-    same = finding.comparison and finding.comparison.same
-    return finding.rule != "SWALLOWED" and (finding.fatal or not same)
+def _searches(call: ToolCall) -> list[Search]:
+    context = agent_call.context_for("<call>", (call.folder,), call.other_grep)
+    context = context.starting(shell=call.shell)._replace(call=call.facts)
+    if call.was_empty:
+        context = context._replace(outcome=Outcome("empty"))
+    searches = agent_call.read(call.tool, call.fields, context)[0][:_MAX_SEARCHES]
+    if _RG_SETTINGS in os.environ or _RG_SETTINGS in str(call.fields):
+        from codesearch_drift.hosts import rg_settings
+
+        # If the call itself sets the variable, its value is not known.
+        path = None if _RG_SETTINGS in str(call.fields) else os.environ[_RG_SETTINGS]
+        return rg_settings.applied(searches, path)
+    return searches
 
 
-def _remark(result: Result, *, several: bool) -> str:
-    subject = f"In the search for `{clip(result.pattern, 60)}`, " if several else ""
-    counts = wording.counts(result).partition(" (")[0]
-    remark = (
-        f"{subject}{clip(result.findings[0].message, _WIDTH)}{f' ({counts})' if counts else ''}."
-    )
-    fixes = " or ".join(fix.text for fix in result.fixes if len(fix.text) < _WIDTH)
-    return printable(f"{remark} Use: {fixes}" if fixes else remark)
+def _root(call: ToolCall) -> str:
+    """The project's folder that holds the call, or the worktree of it in which the call runs."""
+    top = repository_top(call.folder)
+    roots = [os.path.realpath(root) for root in call.roots] or [top or call.folder]
+    holding = [root for root in roots if inside(root, call.folder)]
+    if top and os.path.isfile(os.path.join(top, ".git")) and not holding:
+        from codesearch_drift.core import git
+
+        ask = ("rev-parse", "--path-format=absolute", "--git-common-dir")
+        if (own := git.ask(top, *ask)) and any(git.ask(root, *ask) == own for root in roots):
+            return top
+    return (holding or roots)[0]

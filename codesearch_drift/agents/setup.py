@@ -5,17 +5,20 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from codesearch_drift.core import process
+from codesearch_drift.agents.instructions import INSTRUCTIONS
+from codesearch_drift.agents.protocols import copilot
+from codesearch_drift.core import jsonc, process
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import confined, read_text
 from codesearch_drift.core.settings import NAME
 from codesearch_drift.core.text import BOM
 
-CONTRACT = """\
+# What versions 0.1 to 0.4 wrote. `init` replaces it, as it made agents halt over a guessed count.
+_OLD_INSTRUCTIONS = """\
 - Search for literal text (`search_text`, or `rg -F`) unless you mean a regex.
 - Close the scope of every search: give a path or a file type.
 - Say how many lines you expect. If you get ten times that, stop and report it.
@@ -27,7 +30,7 @@ _OURS_ALONE = rf"((?:(?:'[^']*'|[^\s;&|]+) -P -m |[^\s;&|]*){_OURS}\w+)(?:(?:;| 
 # Some hosts deny the call if the hook fails, as it does for a teammate who lacks the program.
 # Unlike `|| exit 0`, this also works in PowerShell.
 _NEVER_FAIL = "; exit 0"
-_HOOK_KEYS = {"type", "command", "timeout", "matcher"}
+_HOOK_KEYS = {"type", "command", "timeout", "timeoutSec", "matcher"}
 _THROUGH_PYTHON = ("-P", "-m", "codesearch_drift")
 _TIMEOUT_SECONDS = 10
 
@@ -40,6 +43,11 @@ class Host(NamedTuple):
     servers: str
     instructions: str
     next_step: str
+    # The key under which the events are.
+    section: str = "hooks"
+    # Its file has a `version`, and lists each event's hooks without groups.
+    is_flat: bool = False
+    timeout: tuple[str, int] = ("timeout", _TIMEOUT_SECONDS)
 
 
 _GEMINI_TOOLS = "grep_search|search_file_content|run_shell_command"
@@ -65,6 +73,7 @@ HOSTS = {
         ".gemini/settings.json",
         "GEMINI.md",
         "Restart Gemini CLI, and trust this folder when it asks.",
+        timeout=("timeout", 1000 * _TIMEOUT_SECONDS),
     ),
     # Before a call, Cursor may block it on any reply that does not grant permission.
     "cursor": Host(
@@ -73,6 +82,26 @@ HOSTS = {
         ".cursor/mcp.json",
         "AGENTS.md",
         "Restart Cursor, and switch the server on in its settings.",
+        is_flat=True,
+    ),
+    # Copilot CLI and VS Code both read these files.
+    "copilot": Host(
+        copilot.HOOKS,
+        {"preToolUse": "bash|grep|rg|run_in_terminal|grep_search"},
+        ".mcp.json",
+        ".github/copilot-instructions.md",
+        "Restart Copilot CLI or VS Code, and trust this folder when it asks.",
+        is_flat=True,
+        timeout=("timeoutSec", _TIMEOUT_SECONDS),
+    ),
+    # PreInvocation is about no tool, so it has no matcher.
+    "antigravity": Host(
+        ".agents/hooks.json",
+        {"PreToolUse": "run_command|grep_search", "PreInvocation": ""},
+        ".agents/mcp_config.json",
+        "AGENTS.md",
+        "Restart Antigravity, and trust this workspace when it asks.",
+        section=NAME,
     ),
 }
 
@@ -96,8 +125,9 @@ def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
             host.servers,
             partial(_toml, server) if name == "codex" else partial(_json, partial(_server, server)),
         ),
-        (host.instructions, partial(_instructions, not remove or any(_other_users(name, root)))),
+        (host.instructions, partial(_instructions, not remove)),
     ]
+    steps = [each for each in steps if not (remove and _is_shared(each[0], name, root))]
     files: dict[str, Rewrite] = {}
     for relative, change in steps:
         path = os.path.relpath(os.path.join(root, relative))
@@ -119,48 +149,27 @@ def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
     return [rewrite for rewrite in files.values() if rewrite.new != rewrite.old]
 
 
-def _other_users(name: str, root: str) -> Iterator[bool]:
-    """Codex and Cursor share their instructions, and others may through a symlink."""
+def _is_shared(file: str, name: str, root: str) -> bool:
+    """Whether another host that is set up reads the same file, perhaps through a symlink."""
+    real = os.path.realpath(os.path.join(root, file))
     for other, host in HOSTS.items():
-        path = os.path.join(root, host.hooks)
-        if other != name and _same_file(root, host, HOSTS[name]) and os.path.isfile(path):
-            yield bool(re.search(_OURS, read_text(confined(path, root))))
-
-
-def _same_file(root: str, *hosts: Host) -> bool:
-    return len({os.path.realpath(os.path.join(root, host.instructions)) for host in hosts}) == 1
-
-
-def _no_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(merged := dict(pairs)) < len(pairs):
-        raise ValueError("a key appears twice, and rewriting the file would drop one")
-    return merged
+        hooks, *others = (
+            os.path.join(root, p) for p in (host.hooks, host.servers, host.instructions)
+        )
+        if other != name and real in map(os.path.realpath, others) and os.path.isfile(hooks):
+            if re.search(_OURS, read_text(confined(hooks, root))):
+                return True
+    return False
 
 
 def _json(change: Callable[[dict[str, Any]], None], text: str) -> str:
-    try:
-        document = json.loads(text.strip() or "{}", object_pairs_hook=_no_duplicates)
-    except json.JSONDecodeError as error:
-        cause = (
-            "comments, which rewriting would lose"
-            if text.strip()[error.pos :][:1] == "/"
-            else error.msg
-        )
-        raise ValueError(f"line {error.lineno}: not plain JSON ({cause})") from error
-    before = json.dumps(document)
-    change(document)
-    if json.dumps(document) == before:
-        return text
-    indent = re.search(r"\n([ \t]+)\S", text)
-    written = json.dumps(document, indent=indent[1] if indent else 2, ensure_ascii=False)
-    written = re.sub("[\ud800-\udfff]", lambda half: json.dumps(half[0])[1:-1], written)
-    return written + "\n" if document else ""
+    change(document := jsonc.loads(text))
+    return text if document == jsonc.loads(text) else jsonc.with_value(text, document)
 
 
 def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> None:
-    hooks = document.get("hooks", {})
-    changed = False
-    events = HOSTS[name].events
+    host = HOSTS[name]
+    hooks, events, changed = document.get(host.section, {}), host.events, False
     for event in dict.fromkeys([*events, *hooks]):
         groups = hooks.get(event, [])
         if not isinstance(groups, list):
@@ -168,7 +177,7 @@ def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> No
                 raise TypeError(event)
             continue
         wanted = event in events or name != "cursor"
-        new = [rest for group in groups if (rest := _updated(group, keep=bool(program and wanted)))]
+        new = _all_updated(groups, keep=bool(program and wanted))
         if program and event in events and not re.search(_OURS, json.dumps(new)):
             new.append(_entry(name, events[event], program))
         if new != groups:
@@ -176,18 +185,22 @@ def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> No
             if not new:
                 del hooks[event]
     if changed and hooks:
-        document |= {"version": document.get("version", 1)} if name == "cursor" else {}
-        document["hooks"] = hooks
+        document |= {"version": document.get("version", 1)} if host.is_flat else {}
+        document[host.section] = hooks
     elif changed:
-        del document["hooks"]
-        if name == "cursor" and list(document) == ["version"]:
+        del document[host.section]
+        if host.is_flat and list(document) == ["version"]:
             document.clear()
+
+
+def _all_updated(groups: list[dict[str, Any]], *, keep: bool) -> list[dict[str, Any]]:
+    return [new for group in groups if (new := _updated(group, keep=keep)) is not None]
 
 
 def _updated(group: dict[str, Any], *, keep: bool) -> dict[str, Any] | None:
     """A hook, or a group of them, with our own line mended, or else taken out."""
     if "hooks" in group:
-        rest = [new for hook in group["hooks"] if (new := _updated(hook, keep=keep))]
+        rest = _all_updated(group["hooks"], keep=keep)
         return group | {"hooks": rest} if rest or not group["hooks"] else None
     ours = re.fullmatch(_OURS_ALONE, group.get("command", ""))
     if ours and keep:
@@ -197,13 +210,11 @@ def _updated(group: dict[str, Any], *, keep: bool) -> dict[str, Any] | None:
 
 def _entry(name: str, matcher: str, program: list[str]) -> dict[str, Any]:
     command = shlex.join([*program, "hook", name]) + _NEVER_FAIL
-    if name == "cursor":
-        return {"command": command, "timeout": _TIMEOUT_SECONDS, "matcher": matcher}
-    timeout = _TIMEOUT_SECONDS * (1000 if name == "gemini" else 1)
-    return {
-        "matcher": matcher,
-        "hooks": [{"type": "command", "command": command, "timeout": timeout}],
-    }
+    host = HOSTS[name]
+    hook = {"type": "command", "command": command, host.timeout[0]: host.timeout[1]}
+    if not matcher:
+        return hook
+    return hook | {"matcher": matcher} if host.is_flat else {"matcher": matcher, "hooks": [hook]}
 
 
 def _server(server: dict[str, Any] | None, document: Any, key: str = "mcpServers") -> None:
@@ -222,6 +233,7 @@ def _server(server: dict[str, Any] | None, document: Any, key: str = "mcpServers
 def still_named_in(name: str, root: str) -> list[str]:
     """The host's settings files that still name this program, in entries that the user wrote."""
     paths = {os.path.join(root, each) for each in (HOSTS[name].hooks, HOSTS[name].servers)}
+    paths = {path for path in paths if not _is_shared(path, name, root)}
     return sorted(os.path.relpath(p) for p in paths if os.path.isfile(p) and NAME in read_text(p))
 
 
@@ -244,9 +256,9 @@ def _instructions(wanted: bool, text: str) -> str:
         raise ValueError(f"its `{NAME}: begin` and `end` comments are not one pair")
     if wanted and not marks:
         gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        return text + gap + _BEGIN + CONTRACT + _END
+        return text + gap + _BEGIN + INSTRUCTIONS + _END
     return (
-        text
+        text.replace(_BEGIN + _OLD_INSTRUCTIONS + _END, _BEGIN + INSTRUCTIONS + _END)
         if wanted
         else re.sub(rf"(?s)(?:(?<=\n)\n)?{_BEGIN.strip()}.*{_END.strip()}\n?", "", text)
     )

@@ -22,7 +22,7 @@ from codesearch_drift.core.text import printable
 @click.option("--diff", is_flag=True, help="Show the changes, and make none.")
 @click.option("--remove", is_flag=True, help="Take out what init added.")
 def command(agent: str, diff: bool, remove: bool) -> None:
-    """Add the hook, the server and three lines of instructions to this project.
+    """Add the hook, the server and a few lines of instructions to this project.
 
     \b
     Example:
@@ -42,7 +42,7 @@ def command(agent: str, diff: bool, remove: bool) -> None:
         else:
             os.unlink(path)
             with suppress(OSError):
-                os.rmdir(os.path.dirname(path))
+                os.removedirs(os.path.dirname(path))
             output.write([f"Removed {printable(path)}\n"])
     for path in setup.still_named_in(agent, root) if remove and not diff else ():
         click.echo(f"Kept the entry in {printable(path)}: init did not write it so.", err=True)

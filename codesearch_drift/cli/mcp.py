@@ -4,24 +4,29 @@ from __future__ import annotations
 
 import os
 import signal
+from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 import click
 
+from codesearch_drift.agents.protocols import PROJECT_VARIABLES
 from codesearch_drift.cli import reporting
 from codesearch_drift.core import process
 from codesearch_drift.core.errors import CheckError
+from codesearch_drift.core.files import repository_top
 
 NEEDS_EXTRA = "the server needs the `mcp` extra: in the clone, run pipx install --force '.[mcp]'"
 
 
 @click.command("mcp")
-@click.argument("root", default=".", type=click.Path(exists=True, file_okay=False))
+@click.argument("root", required=False, type=click.Path(exists=True, file_okay=False))
 @click.option("--max-patterns", type=int, metavar="N", help="In one call. Default: 5.")
 @reporting.config_option
-def command(root: str, **options: Any) -> None:
+def command(root: str | None, **options: Any) -> None:
     """Serve search_text, remember and recall on stdio.
+
+    ROOT defaults to the repository of the project that the host names, or that it starts in.
 
     \b
     Example:
@@ -38,4 +43,7 @@ def command(root: str, **options: Any) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, leave)
-    server.build(os.path.abspath(root), reporting.settings([root], options)).run()
+    named = next(filter(None, map(os.environ.get, PROJECT_VARIABLES)), "")
+    root = root or repository_top(named or ".") or named
+    settings_for = cache(lambda folder: reporting.settings([folder], options))
+    server.build(os.path.abspath(root) if root else None, settings_for).run()

@@ -66,7 +66,7 @@ def command(paths: tuple[str, ...], root: str | None, export: str | None, **opti
 
 
 def _open(paths: tuple[str, ...]) -> tuple[list[Transcript], list[NotChecked]]:
-    """Only an empty file in a folder, or an odd one in the usual places, is passed over."""
+    """A file of unknown format is passed over and counted, unless it was named itself."""
     files = [
         file
         for path in paths
@@ -76,11 +76,12 @@ def _open(paths: tuple[str, ...]) -> tuple[list[Transcript], list[NotChecked]]:
     for file in files if paths else places.of_project(repository_top(".") or "."):
         try:
             transcripts.append(Transcript(str(file)))
-        except UnknownFormat:
-            if paths and (isinstance(file, str) or file.stat().st_size):
+        except UnknownFormat as error:
+            if isinstance(file, str):
                 raise
-            skipped.append(NotChecked(str(file), 1, "it is empty, or in no known format"))
+            skipped.append(NotChecked(str(file), 1, str(error).removeprefix(f"{file}: ")))
     if not transcripts:
         where = f"in {', '.join(paths)}" if paths else "for this project; name a file or a folder"
-        raise CheckError(f"no transcripts found {where}")
+        causes = (f"{each.path}: {each.reason}" for each in skipped[:3])
+        raise CheckError(f"no transcripts found {where}", *causes)
     return transcripts, skipped

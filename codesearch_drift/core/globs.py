@@ -134,6 +134,20 @@ def as_exclusions(globs: Iterable[str]) -> list[str]:
     ]
 
 
+def all_but(path: str) -> list[str]:
+    """Globs for most of what lies beside a path, so that a walk from the root goes straight to it.
+
+    Started at the path itself, ripgrep before 15 would lose some of the root's ignore rules.
+    """
+    found, above = [], ""
+    for name in filter(None, path.split("/")):
+        plain = re.match(r"[\w.-]*", name, re.A)
+        assert plain is not None
+        found += [f"{above}/{name[:at]}[!{char}]*" for at, char in enumerate(plain[0])]
+        above += literal(name)
+    return found
+
+
 def may_reach(scope: Scope, folder: str) -> bool:
     """Whether a scope may hold a file in a folder whose content is unknown."""
     inside = os.fsencode(f"./{folder}/")

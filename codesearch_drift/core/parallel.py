@@ -9,6 +9,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -41,7 +42,9 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
     # One thread more than there are cores, since each often waits.
     extra = min(cores() + 1, _MAX_WORKERS, len(work)) - 1
-    helpers = [threading.Thread(target=drain, daemon=True) for _ in range(extra)]
+    helpers = [
+        threading.Thread(target=copy_context().run, args=[drain], daemon=True) for _ in range(extra)
+    ]
     try:
         # Under a limit on memory or processes, fewer threads do the work.
         with suppress(RuntimeError):

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,8 +24,25 @@ _TRICKLE_BYTES = 1 << 17
 _FILL_SECONDS = 0.0007
 _TIDY_SECONDS = 0.5
 _MAX_STDERR = 1 << 16
-_running: set[subprocess.Popen[bytes]] = set()
-_stopping = False
+
+
+class Group:
+    """Programs that can be stopped together, such as those of one call to the server."""
+
+    def __init__(self) -> None:
+        self.running: set[subprocess.Popen[bytes]] = set()
+        self.stopped = False
+
+    def stop(self) -> None:
+        """End those that run, and start no more."""
+        self.stopped = True
+        for child in list(self.running):
+            child.kill()
+
+
+_everything = Group()
+# The group of the work at hand. Threads that help with that work inherit it.
+group = ContextVar("group", default=_everything)
 
 
 class Failed(CheckError):
@@ -68,8 +86,8 @@ def _find(name: str, search_path: str) -> str | None:
 
 
 def heed_stop() -> None:
-    """Raise if `stop_all` has been called."""
-    if _stopping:
+    """Raise if this work has been stopped."""
+    if _everything.stopped or group.get().stopped:
         raise CheckError("interrupted")
 
 
@@ -95,8 +113,12 @@ def _search(argv: Argv, options: Options, stdin: bytes) -> Iterator[_Pipes]:
         stderr=subprocess.PIPE,
         bufsize=0,
     )
-    _running.add(child)
+    groups = (_everything, group.get())
+    for each in groups:
+        each.running.add(child)
     try:
+        # A stop may have come while the program was starting.
+        heed_stop()
         if options.memory and sys.platform == "linux":
             with suppress(OSError, ValueError):
                 resource.prlimit(child.pid, resource.RLIMIT_DATA, (options.memory,) * 2)
@@ -106,7 +128,8 @@ def _search(argv: Argv, options: Options, stdin: bytes) -> Iterator[_Pipes]:
     finally:
         child.kill()
         child.__exit__(None, None, None)
-        _running.discard(child)
+        for each in groups:
+            each.running.discard(child)
     if code not in options.fine:
         raise Failed(pipes.name, code, pipes.stderr.decode(errors="replace"))
 
@@ -194,16 +217,12 @@ def run(argv: Argv, options: Options | None = None, *, stdin: bytes = b"") -> by
 
 def stop_all(*, wait: bool = False) -> None:
     """End every running search, and start no more. `wait` gives their threads time to tidy up."""
-    global _stopping
-    _stopping = True
-    busy = list(_running)
-    for child in busy:
-        child.kill()
+    busy = bool(_everything.running)
+    _everything.stop()
     if wait and busy:
         time.sleep(_TIDY_SECONDS)
 
 
 def resume() -> None:
     """Allow programs again after `stop_all`, for cleaning up."""
-    global _stopping
-    _stopping = False
+    _everything.stopped = False

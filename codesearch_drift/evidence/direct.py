@@ -15,7 +15,7 @@ from codesearch_drift.core.errors import CheckError, TimeLimit
 from codesearch_drift.core.globs import Scope, selects_any
 from codesearch_drift.core.text import UNKNOWN, excerpt
 from codesearch_drift.evidence import output
-from codesearch_drift.evidence.interface import Evidence, PathKind, Volume
+from codesearch_drift.evidence.interface import Evidence, NearPath, PathKind, Volume
 from codesearch_drift.evidence.repository import Repository
 from codesearch_drift.model.finding import MAX_EXAMPLES, Comparison, Example
 from codesearch_drift.model.search import Reading, Search
@@ -23,6 +23,7 @@ from codesearch_drift.shell.words import Word
 from codesearch_drift.tools import running
 
 _MAX_LINES = 100_000
+_FEW_LINES = 1000
 _MAX_BYTES = 32 << 20
 _MAX_MEMORY = 1 << 30
 # Matching lines by path and number.
@@ -57,6 +58,19 @@ class DirectEvidence(Evidence):
             return "other"
         return self._repository.kind(self._folder, path.value)
 
+    def nearest_path(self, path: Word) -> NearPath | None:
+        from codesearch_drift.evidence.near_paths import nearest
+
+        with suppress(CheckError):
+            return nearest(self._repository, self._folder, path.value) if self._folder else None
+        return None
+
+    def hidden_files(self) -> list[str]:
+        with suppress(CheckError):
+            if self._folder and self._paths:
+                return self._repository.hidden_files(self._folder, self._paths)
+        return []
+
     def expansions(self, glob: Word) -> list[str] | None:
         known = glob.known and self._folder
         return self._repository.expansions(known, glob) if known else None
@@ -85,6 +99,8 @@ class DirectEvidence(Evidence):
         search = self.search
         if not search.reads_tree or search.misuses or search.has(*running.UNMEASURED):
             return None
+        if search.context.call.has_unknown_filter:
+            return None
         values = [o.value for o in search.named(*running.SELECTING) if o.value is not None]
         if not all(word.known for word in (*search.paths, *values)) or self._folder is None:
             return None
@@ -102,55 +118,77 @@ class DirectEvidence(Evidence):
             return None
         return paths or ["."]
 
-    def _lines(self, reading: Reading) -> tuple[Lines, bool] | None:
-        """The lines, and whether they are all."""
-        if reading not in self._found:
-            self._found[reading] = None
-            known = reading.patterns and UNKNOWN not in "".join(reading.patterns)
-            if (
-                known
-                and self._paths is not None
-                and not self.rejection(reading)
-                and not self.failure
-            ):
-                try:
-                    self._found[reading] = self._run(reading, self._paths)
-                except (running.Unavailable, TimeLimit, process.Failed) as error:
-                    self.failure = f"it could not be run on the tree: {error}"
-        return self._found[reading]
+    @cached_property
+    def _place(self) -> tuple[str, list[str]]:
+        """The folder in which the program runs, and the paths that it is given."""
+        folder, paths = self._folder or "", self._paths or []
+        if self.search.context.call.runs_in_path and len(paths) == 1:
+            if self._repository.kind(folder, paths[0]) == "folder":
+                return os.path.join(folder, paths[0]), ["."]
+        return folder, paths
 
-    def _run(self, reading: Reading, paths: list[str]) -> tuple[Lines, bool]:
-        search, lines, size = self.search, Lines(), 0
+    def _lines(self, reading: Reading, most: int = _MAX_LINES) -> tuple[Lines, bool] | None:
+        """The lines, and whether they are all. The search is stopped past `most`."""
+        if reading in self._found:
+            return self._found[reading]
+        known, found = reading.patterns and UNKNOWN not in "".join(reading.patterns), None
+        if known and self._paths is not None and not self.rejection(reading) and not self.failure:
+            try:
+                found = self._run(reading, most)
+            except (running.Unavailable, TimeLimit, process.Failed) as error:
+                self.failure = f"it could not be run on the tree: {error}"
+        if not found or found[1] or most == _MAX_LINES:
+            self._found[reading] = found
+        return found
+
+    def _run(self, reading: Reading, most: int) -> tuple[Lines, bool]:
+        search, (folder, paths), lines, size = self.search, self._place, Lines(), 0
         assert search.tool.listing is not None
-        own = os.path.relpath(os.path.realpath(search.context.file.source.path), self._folder)
-        options = running.options(self._folder, self.timeout)._replace(memory=_MAX_MEMORY)
+        own = os.path.relpath(os.path.realpath(search.context.file.source.path), folder)
+        options = running.options(folder, self.timeout)._replace(memory=_MAX_MEMORY)
         printed = process.stream(search.tool.listing(search, reading, paths), options)
         separator = b"\0" if search.tool.takes_pathspecs else b":"
         try:
             for path, records in output.by_file(printed, _MAX_BYTES):
                 numbers, texts = output.numbered(records, separator)
-                if path.removeprefix(b"./") != os.fsencode(own):
+                if path.removeprefix(b"./") != os.fsencode(own) and not self._skips(path):
                     lines.update(((path, n), text) for n, text in zip(numbers, texts, strict=True))
                     size += output.size(texts)
-                if len(lines) > _MAX_LINES or size > _MAX_BYTES:
+                if len(lines) > most or size > _MAX_BYTES:
                     return lines, False
         except OverflowError:
             return lines | {(b"", 0): output.OMITTED_LINE}, False
         return lines, True
 
+    def _skips(self, path: bytes) -> bool:
+        """ugrep, and some agents' tools, leave out ignored files that our run of theirs meets."""
+        search, context = self.search, self.search.context
+        is_ugrep = context.other_grep == "ugrep" and search.tool.name == "grep" and search.recursive
+        may_skip = is_ugrep or (context.call.skips_ignored and search.filters)
+        # A path that is named is searched, ignored or not.
+        return bool(may_skip) and not self._may_show(path) and not self._names_ignored
+
+    @cached_property
+    def _names_ignored(self) -> bool:
+        return any(map(self.is_ignored, self.search.paths))
+
+    def finds_any(self, reading: Reading) -> bool | None:
+        found = self._lines(reading, most=0)
+        return found and bool(found[0])
+
+    def hits(self, reading: Reading) -> list[Example]:
+        lines, complete = self._lines(reading, _FEW_LINES) or ({}, False)
+        few = complete and len(lines) <= _FEW_LINES
+        return list(self._shown(lines, "meant", self._repository.root)) if few else []
+
     def volume(self, reading: Reading) -> Volume | None:
         if not (found := self._lines(reading)):
             return None
         lines, complete = found
-        if self.search.context.other_grep == "ugrep" and self.search.tool.name == "grep":
-            # ugrep leaves ignored files out of a walk.
-            names = {
-                name for name, _ in lines if self.search.recursive and not self._may_show(name)
-            }
-            lines = {place: text for place, text in lines.items() if place[0] not in names}
         (path, _), text = max(lines.items(), key=lambda each: len(each[1]), default=((b"", 0), b""))
         longest = os.fsdecode(path), output.size([text])
-        return Volume(len(lines), output.size([*lines.values()]), complete, longest)
+        counts = len({name for name, _ in lines}), sum(len(name) for name, _ in lines)
+        return Volume(len(lines), output.size([*lines.values()]), complete, longest, *counts)
 
     def lines(self, reading: Reading, most: int) -> list[Example]:
         found = self._lines(reading)
@@ -183,12 +221,12 @@ class DirectEvidence(Evidence):
         return tuple(each for side in sides for each in islice(self._shown(*side), MAX_EXAMPLES))
 
     def _may_show(self, name: bytes) -> bool:
-        return self._repository.may_show(os.path.join(self._folder or "", os.fsdecode(name)))
+        return self._repository.may_show(os.path.join(self._place[0], os.fsdecode(name)))
 
-    def _shown(self, lines: Lines, reading: str) -> Iterable[Example]:
+    def _shown(self, lines: Lines, reading: str, start: str = ".") -> Iterable[Example]:
         for name, number in sorted(lines):
             if self._may_show(name):
-                path = os.path.relpath(os.path.join(self._folder or "", os.fsdecode(name)))
+                path = os.path.relpath(os.path.join(self._place[0], os.fsdecode(name)), start)
                 yield Example(
                     path, number, excerpt(lines[name, number], self.search.pattern), reading
                 )

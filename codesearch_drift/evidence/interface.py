@@ -28,6 +28,21 @@ class Volume(NamedTuple):
     complete: bool = True
     # The path and the size of its longest line, where that is known.
     longest: tuple[str, int] = ("", 0)
+    # The files that hold the lines, and the bytes of their paths, once for each line.
+    files: int = 0
+    path_bytes: int = 0
+
+
+class NearPath(NamedTuple):
+    """A real path, as the search must spell it and from the root.
+
+    `same` says that the missing path is right from another folder.
+    """
+
+    spelled: str
+    name: str
+    same: bool
+    is_folder: bool
 
 
 class Evidence:
@@ -71,6 +86,23 @@ class Evidence:
 
     def volume(self, reading: Reading) -> Volume | None:
         """How much a reading finds."""
+        return None
+
+    def finds_any(self, reading: Reading) -> bool | None:
+        """Whether a reading finds a line. It may stop at the first."""
+        found = self.volume(reading)
+        return found and found.lines > 0
+
+    def hits(self, reading: Reading) -> list[Example]:
+        """The lines of a reading that finds few, with their paths from the root. Else none."""
+        return []
+
+    def hidden_files(self) -> list[str]:
+        """The project's own files under its paths that a walk skips as hidden."""
+        return []
+
+    def nearest_path(self, path: Word) -> NearPath | None:
+        """What a path that does not exist was probably meant to be."""
         return None
 
     def offending(self) -> int | None:

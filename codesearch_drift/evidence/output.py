@@ -53,6 +53,12 @@ def numbered(lines: Sequence[bytes], separator: bytes = b":") -> tuple[list[int]
     return [int(part[0]) for part in parts], [part[2] for part in parts]
 
 
+def counted(printed: bytes) -> tuple[list[bytes], list[bytes]]:
+    """The paths and the counts from `rg -c --null`. A path may hold a line break."""
+    fields = re.split(rb"\0([0-9]+)\n", printed)
+    return fields[:-1:2], fields[1::2]
+
+
 def size(texts: Sequence[bytes]) -> int:
     """The bytes of some lines, with their line ends. An omitted one counts as the limit."""
     omitted = texts.count(OMITTED_LINE)

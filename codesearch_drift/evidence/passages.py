@@ -23,7 +23,7 @@ class Passage(NamedTuple):
 def read(
     tree: Tree, arguments: Sequence[str], files: Sequence[int], most: int, context: int
 ) -> list[Passage]:
-    """The first `most` matching lines in order, each with its context."""
+    """The matching lines in order, with their context. A file is left after `most` of them."""
     found = []
     for target in tree.named(files):
         argv = [*ripgrep.command(), *ripgrep.LINE_FORMAT, *_FORMAT, f"-C{context}"]
@@ -35,9 +35,4 @@ def read(
                 column = min(column, 1) if text.startswith(output.OMITTED) else column
                 found.append(Passage(tree.find(path), number, column - 1 if column else None, text))
     # A search across lines prints a line once for each match that starts there.
-    found = sorted({each[:2]: each for each in reversed(found)}.values(), key=lambda each: each[:2])
-    matches = [passage for passage in found if passage.column is not None]
-    if len(matches) <= most:
-        return found
-    last, beyond = matches[most - 1], matches[most]
-    return [p for p in found if p[:2] < beyond[:2] and p[:2] <= (last.file, last.number + context)]
+    return sorted({each[:2]: each for each in reversed(found)}.values(), key=lambda each: each[:2])

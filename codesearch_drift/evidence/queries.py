@@ -189,24 +189,23 @@ class QueryEvidence(Evidence):
         counts = ((row.file, _of_reading(reading, row).lines) for row in self._tally.rows)
         return (pair for pair in counts if pair[1])
 
-    def passages(self, reading: Reading, most: int, context: int = 0) -> list[Passage]:
-        """The first lines that a reading finds, with the lines around them."""
+    def passages(self, reading: Reading, most: int) -> list[Passage]:
+        """The first lines that a reading finds."""
         files, found = [], 0
         for file, lines in self.files(reading):
             if found >= most:
                 break
             files.append(file)
             found += lines
-        return self.passages_in(files, most, context, reading)
+        return self.passages_in(files, most, reading)
 
     def passages_in(
-        self, files: Sequence[int], most: int, context: int = 0, reading: Reading | None = None
+        self, files: Sequence[int], most: int, reading: Reading | None = None
     ) -> list[Passage]:
         """As `passages`, in files that are known to match."""
         literal = (reading or self.search.reading).dialect == "fixed"
-        return passages.read(
-            self.tree, self._task[0].arguments(literal=literal), files, most, context
-        )
+        arguments = self._task[0].arguments(literal=literal)
+        return passages.read(self.tree, arguments, files, most, 0)[:most]
 
     def lines(self, reading: Reading, most: int) -> list[Example]:
         return self._shown(self.passages(reading, most), _name_of(reading))

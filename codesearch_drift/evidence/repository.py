@@ -6,17 +6,22 @@ import os
 import threading
 from itertools import islice
 
-from codesearch_drift.core import process, ripgrep
+from codesearch_drift.core import git, process, ripgrep
 from codesearch_drift.core.files import inside
 from codesearch_drift.evidence.interface import PathKind
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.shell.words import BARE, BARE_VARIABLE, Word
 
 _MAX_EXPANSIONS = 2000
+_MAX_HIDDEN_FILES = 1000
 # Hidden files, but nothing that git ignores, whatever a `.ignore` file says.
 NOT_IGNORED = ["--hidden", "--no-ignore-dot", "--glob=!.git"]
 # An unpacked archive has no .git, but its .gitignore still marks what is private.
 _SHOWN = [*NOT_IGNORED, "--no-require-git"]
+
+
+def _is_plain(path: str) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path)
 
 
 class Repository:
@@ -27,6 +32,7 @@ class Repository:
         self._lock = threading.Lock()
         self._tree: Tree | None = None
         self._lines: dict[str, list[str]] = {}
+        self._may_show: dict[str, bool] = {}
 
     def kind(self, folder: str, path: str) -> PathKind:
         """What a path names, from a folder."""
@@ -71,6 +77,24 @@ class Repository:
                 self._lines[text] = output.decode(errors="replace").split("\n")
         return self._lines[text]
 
+    def hidden_files(self, folder: str, paths: list[str]) -> list[str]:
+        """The hidden files below some paths, from a folder. In git, only those that it tracks."""
+        if os.path.exists(os.path.join(self.root, ".git")):
+            listed = git.run(self.root, "ls-files", "-z", "--", ".*", "*/.*").split("\0")
+        else:
+            listed = [
+                self.tree.name(at) for at, path in enumerate(self.tree.files) if b"/." in path
+            ]
+        found = []
+        for path in paths:
+            start = os.path.join(os.path.realpath(os.path.join(folder, path)), "")
+            names = (os.path.join(self.root, name) for name in listed)
+            below = (name[len(start) :] for name in names if name.startswith(start))
+            found += [os.path.join(path, name) for name in below if "/." in f"/{name}"]
+        # A walk does not follow links, and a named link might lead anywhere.
+        files = (os.path.join(folder, name) for name in found[:_MAX_HIDDEN_FILES])
+        return [name for name, file in zip(found, files, strict=False) if _is_plain(file)]
+
     @property
     def tree(self) -> Tree:
         """The files that git does not ignore."""
@@ -80,4 +104,7 @@ class Repository:
 
     def may_show(self, path: str) -> bool:
         """Whether a file's lines may be printed."""
-        return self.tree.find_name(os.path.relpath(os.path.realpath(path), self.root)) >= 0
+        if path not in self._may_show:
+            name = os.path.relpath(os.path.realpath(path), self.root)
+            self._may_show[path] = self.tree.find_name(name) >= 0
+        return self._may_show[path]

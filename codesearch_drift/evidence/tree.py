@@ -80,8 +80,7 @@ class Tree:
     def list_files(self, needed: Sequence[Scope]) -> list[bytes]:
         """ripgrep's own list."""
         try:
-            argv = [*ripgrep.command(), "--files", "--null", *self.walk]
-            return sorted(process.run(argv, self.options).split(b"\0")[:-1])
+            return self._walk_once()
         except process.Failed as failure:
             folders = re.findall(_UNREADABLE, failure.stderr)
             skips = globs.as_exclusions(map(globs.literal, folders))
@@ -92,6 +91,10 @@ class Tree:
                 raise
             self.walk[-2:-2] = skips
             return Tree.list_files(self, needed)
+
+    def _walk_once(self) -> list[bytes]:
+        argv = [*ripgrep.command(), "--files", "--null", *self.walk]
+        return sorted(process.run(argv, self.options).split(b"\0")[:-1])
 
     def drop(self, files: Collection[int]) -> None:
         """Take files out. The others get new indexes."""

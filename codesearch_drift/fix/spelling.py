@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from codesearch_drift.core.text import UNKNOWN, Edit, edited
 from codesearch_drift.hosts import query
@@ -12,22 +13,21 @@ from codesearch_drift.model.fault import Repair
 from codesearch_drift.model.finding import Fix
 from codesearch_drift.model.search import Reading, Search
 from codesearch_drift.regex.tokens import Dialect, tokenize
-from codesearch_drift.regex.translate import escape
 from codesearch_drift.shell import words
 from codesearch_drift.shell.words import Word, in_double_quotes, quote
 from codesearch_drift.tools import options
-from codesearch_drift.tools.edits import add_flag, drop_option, respell
+from codesearch_drift.tools.edits import add_flag, drop_option, drop_with_value, respell
 
 
 def fix_for(search: Search, repair: Repair) -> Fix:
     """The corrected search. It has no edits where the text to change is somewhere else."""
     reading = repair.reading
     if search.form == "fields":
-        return Fix(
-            _as_call(search, reading or Reading((edited(search.pattern, repair.edits),), "rust"))
-        )
+        from codesearch_drift.fix import agent_call
+
+        return Fix(agent_call.spelled(search, repair))
     if reading is None:
-        edits: Iterable[Edit | None] = repair.edits
+        edits: Iterable[Edit | None] = [*repair.edits, *_argument_edits(search, repair)]
     elif search.context.environment.one_of_several:
         # The change would also apply to the other values.
         edits = [None]
@@ -42,7 +42,7 @@ def fix_for(search: Search, repair: Repair) -> Fix:
     elif search.form == "query":
         return Fix(f"rg {' '.join(reading.flags) or '-P'} -e {quote(reading.patterns[0])}")
     else:
-        edits = _shell_edits(search, reading)
+        edits = [*_shell_edits(search, reading), *_argument_edits(search, repair)]
     made = (
         sorted(edit for edit in edits if edit is not None)
         if None not in (edits := [*edits])
@@ -80,19 +80,21 @@ def _as_advice(search: Search, reading: Reading | None) -> str:
     return f"use the pattern {shown}{flags}"
 
 
-def _as_call(search: Search, reading: Reading) -> str:
-    """An agent's own tool has no flags: the pattern itself must change."""
-    import json
-
-    pattern = reading.patterns[0]
-    if reading.dialect == "perl":
-        return f"rg -P -e {quote(pattern)}"
-    fields: dict[str, object] = {
-        "pattern": escape(pattern, "rust") if reading.dialect == "fixed" else pattern
-    }
-    fields |= {"multiline": True} if "-U" in reading.flags else {}
-    fields |= {"fixed_strings": False} if search.dialect == "fixed" else {}
-    return f"{search.context.agent_tool} {json.dumps(fields, ensure_ascii=False)}"
+def _argument_edits(search: Search, repair: Repair) -> Iterator[Edit]:
+    """The edits that give a command the options and the paths of a repair."""
+    if repair.options is not None:
+        yield from (drop_with_value(search, o) for o in search.options if o not in repair.options)
+        new = (
+            option.name + (f"={quote(option.value.value)}" if option.value else "")
+            for option in repair.options
+            if option not in search.options
+        )
+        yield Edit(search.program.end, search.program.end, "".join(f" {each}" for each in new))
+    for word, path in zip_longest(search.paths, repair.paths) if repair.paths else ():
+        if path is None:
+            yield Edit(word.start, word.end, "")
+        elif path != word.value:
+            yield respell(search, word, path)
 
 
 def _shell_edits(search: Search, reading: Reading) -> Iterator[Edit | None]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from codesearch_drift.core.text import Source, Span
 from codesearch_drift.shell.flow import Environment
@@ -32,6 +32,32 @@ class Outcome(NamedTuple):
         "unknown",
     ] = ""
     detail: str = ""
+
+
+class Call(NamedTuple):
+    """What is known of the agent's call that makes a search."""
+
+    # The name and the arguments of the agent's own search tool. A shell command has neither.
+    tool: str = ""
+    fields: Mapping[str, Any] = {}
+    # That tool runs inside its `path`, so a glob with a slash starts there.
+    runs_in_path: bool = False
+    # When it finds nothing, it tries again as literal text, or as a regex.
+    retries: bool = False
+    # It may have run `grep -E` in ripgrep's place.
+    may_fall_back: bool = False
+    # It drops git-ignored files, even those that a glob selects.
+    skips_ignored: bool = False
+    # Something that we cannot repeat changes what it finds.
+    has_unknown_filter: bool = False
+    # The host does not say in which folder the call runs.
+    folder_is_guess: bool = False
+    # The host shows no more than so many characters of a result.
+    cut_at: int = 0
+    # The call has run, and found something.
+    found_lines: bool = False
+    # The agent asked us to search, so a likely cause of an empty result is worth its cost.
+    wants_hints: bool = False
 
 
 class HostFile:
@@ -87,9 +113,7 @@ class Context(NamedTuple):
     parameters: frozenset[int] = frozenset()
     # Its host leaves a pipe open on stdin.
     stdin_is_pipe: bool = False
-    # The name of an agent's own search tool, and whether that may have run `grep -E`.
-    agent_tool: str = ""
-    may_fall_back: bool = False
+    call: Call = Call()
     outcome: Outcome = Outcome()
 
     def starting(self, **changes: object) -> Context:

@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from codesearch_drift.core.text import Edit, Span
 from codesearch_drift.model.finding import Example, Witness
-from codesearch_drift.model.search import Reading
+from codesearch_drift.model.search import Option, Reading, Search
+from codesearch_drift.shell.words import Word
 
 # What a fault rests on:
 # - `command`: the command and its own file show it.
@@ -16,7 +17,7 @@ Basis = Literal["command", "tree", "rare input", "principle", "hint"]
 
 
 class Repair(NamedTuple):
-    """What the search should be: another reading, or edits of its text.
+    """What the search should be: another reading, other options or paths, or edits of its text.
 
     It is `safe` if it changes no output or status of a search that runs, or is the one possible
     repair of a search that cannot.
@@ -25,6 +26,14 @@ class Repair(NamedTuple):
     reading: Reading | None = None
     edits: tuple[Edit, ...] = ()
     safe: bool = False
+    options: tuple[Option, ...] | None = None
+    paths: tuple[str, ...] | None = None
+
+    def applied(self, search: Search) -> Search:
+        """The search with these options and paths."""
+        paths = search.paths if self.paths is None else tuple(map(Word.given, self.paths))
+        options = search.options if self.options is None else self.options
+        return search._replace(options=options, paths=paths)
 
 
 class Fault(NamedTuple):

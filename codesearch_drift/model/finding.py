@@ -99,6 +99,12 @@ class Finding(NamedTuple):
     forbids: bool = False
     witness: Witness | None = None
 
+    @property
+    def changes_the_result(self) -> bool:
+        """Whether its fix may give other lines on today's tree."""
+        same = self.comparison and self.comparison.same
+        return self.rule != "SWALLOWED" and (self.fatal or not same)
+
     def is_named_by(self, names: tuple[str, ...]) -> bool:
         """Whether its code or its group is among the names."""
         return self.code in names or self.rule in names

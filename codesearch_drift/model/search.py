@@ -38,6 +38,16 @@ class Option(NamedTuple):
     spelled: Word
     value: Word | None = None
 
+    @staticmethod
+    def of(name: str, value: str | None = None) -> Option:
+        """An option for a repair to add."""
+        return Option(name, Word.given(name), None if value is None else Word.given(value))
+
+    @property
+    def is_implied(self) -> bool:
+        """Whether a tool or its settings add it, so that the search does not spell it."""
+        return not self.spelled.value
+
 
 class Misuse(NamedTuple):
     """An argument that the program refuses, or takes for something else."""
@@ -151,6 +161,15 @@ class Search(NamedTuple):
         """The options of these names."""
         return [option for option in self.options if option.name in names]
 
+    def number(self, name: str) -> int:
+        """The value of an option that takes a count; 0 without one."""
+        values = [option.value.value for option in self.named(name) if option.value]
+        return int(values[-1]) if values and re.fullmatch(r"[0-9]{1,18}", values[-1]) else 0
+
+    def without(self, *names: str) -> tuple[Option, ...]:
+        """Its options, less those of these names that it spells."""
+        return tuple(o for o in self.options if o.name not in names or o.is_implied)
+
     def misused(self, kind: str) -> list[Misuse]:
         """Its misuses of one kind."""
         return [misuse for misuse in self.misuses if misuse.kind == kind]
@@ -236,6 +255,19 @@ class Search(NamedTuple):
     def may_have_more_options(self) -> bool:
         """Whether an unknown word, such as `$FLAGS` or `"$@"`, may split into options."""
         return any(not word.known and word.quoting == BARE_VARIABLE for word in self.words)
+
+    @property
+    def filters(self) -> list[Option]:
+        """The globs and types by which it chooses files, as opposed to leaving some out."""
+        given = self.named("--glob", "--iglob", "--include", "--type")
+        return [o for o in given if o.value and o.value.value[:1] != "!" and not o.is_implied]
+
+    @property
+    def folder_is_guess(self) -> bool:
+        """Whether its paths start from a folder that an agent's host does not name."""
+        is_absolute = self.paths and all(path.value[:1] == "/" for path in self.paths)
+        moved = (self.context.environment.folder or "")[:1] == "/"
+        return self.context.call.folder_is_guess and not (is_absolute or moved)
 
     @property
     def recursive(self) -> bool:

@@ -23,9 +23,7 @@ def _source(item: Item) -> str:
 def text(found: Recall, *, stale: bool, bounded: bool = False) -> str:
     """The notes that hold, or with `stale` the withheld ones; `bounded` fits an agent's reply."""
     blocks = [_block(each) for each in (found.withheld if stale else found.holding)]
-    count = (
-        budget.fitting(blocks, budget.REPLY_CHARACTERS - _SUMMARY_ROOM) if bounded else len(blocks)
-    )
+    count = budget.fitting(blocks, budget.REPLY_BYTES - _SUMMARY_ROOM) if bounded else len(blocks)
     parts = [
         f"{counted(len(found.holding), 'note holds', 'notes hold')}",
         f"{len(found.withheld):,} withheld as stale",

@@ -215,6 +215,15 @@ def path_may_be_made(code: str, fault: Fault, case: Case) -> str:
     return "its caller may have changed the folder" if moves else ""
 
 
+def tool_retries(code: str, fault: Fault, case: Case) -> str:
+    """The agent's tool tries the other reading by itself when it finds nothing."""
+    search = case.search
+    if not search.context.call.retries or fault.fatal or not case.finds_nothing:
+        return ""
+    other = search.reading._replace(dialect="rust" if search.dialect == "fixed" else "fixed")
+    return "the tool's second try finds lines" if case.evidence.finds_any(other) else ""
+
+
 def may_be_text(code: str, fault: Fault, case: Case) -> str:
     """A test, or a yes-or-no question about unknown input, may want the text as it is."""
     if _test_needs_the_match(fault, case):
@@ -237,6 +246,7 @@ EXCEPTIONS: dict[Callable[[str, Fault, Case], str], Severity] = {
     test_would_fail: "note",
     text_is_meant: "note",
     path_may_be_made: "note",
+    tool_retries: "note",
     may_be_text: "warning",
 }
 

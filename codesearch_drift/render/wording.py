@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from codesearch_drift.core.text import clip, counted
+from codesearch_drift.core.text import clip, counted, printable
 from codesearch_drift.model.finding import Example, Finding, Result
 from codesearch_drift.model.report import Report
+
+_WIDTH = 700
 
 
 def counts(result: Result) -> str:
@@ -50,6 +52,15 @@ def sentence(result: Result, finding: Finding) -> str:
     if fixes := finding.fixes or result.fixes:
         sentences.append("Fix: " + "  or:  ".join(fix.text for fix in fixes))
     return ". ".join(filter(None, sentences))
+
+
+def remark(result: Result, *, several: bool = False) -> str:
+    """For an agent: the first finding, and the corrected call. `several` searches share a call."""
+    subject = f"In the search for `{clip(result.pattern, 60)}`, " if several else ""
+    numbers = counts(result).partition(" (")[0]
+    said = f"{subject}{clip(result.findings[0].message, _WIDTH)}{f' ({numbers})' * bool(numbers)}."
+    fixes = " or ".join(fix.text for fix in result.fixes if len(fix.text) < _WIDTH)
+    return printable(f"{said} Use: {fixes}" if fixes else said)
 
 
 def forbidden(result: Result, example: Example) -> str:

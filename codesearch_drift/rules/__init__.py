@@ -39,6 +39,7 @@ _REGISTRY = {
         "regex-misses-path-start": "find",
         "expr-tests-first-character": "expr",
         "value-as-option": "unknown",
+        "offset-past-end": "--offset",
     },
     "QUOTING": {
         "quoted-regex": "=~",
@@ -122,7 +123,11 @@ _REGISTRY = {
         "invert-as-absence": "--invert-match",
         "quiet-under-pipefail": "--quiet",
     },
-    "VOLUME": {"too-much-output": "query shown recorded", "long-line": "shown"},
+    "VOLUME": {
+        "too-much-output": "query shown recorded",
+        "cut-by-host": "cut",
+        "long-line": "shown",
+    },
     "EXPECT": {
         "forbidden-lines": "guard",
         "ratchet-exceeded": "ratchet",
@@ -139,6 +144,18 @@ _REGISTRY = {
         "skips-matching-files": "rg",
     },
     "UNSCOPED": {"unscoped-query": "query"},
+    "EMPTY": {
+        "quote-in-glob": "filter",
+        "command-in-pattern": "remnant",
+        "no-file-selected": "filter",
+        "other-declaration": "words",
+        "matches-only-hidden": "skips-hidden",
+        "matches-outside-filter": "filter",
+        "other-spelling": "hints",
+        "matches-elsewhere": "hints",
+        "split-over-lines": "hints",
+        "name-alone": "hints",
+    },
     # These are made from other findings, by the policy.
     "SWALLOWED": {"failure-read-as-no-match": ""},
     "UNUSED_IGNORE": {"unused-ignore-comment": "", "stale-baseline-entry": ""},
@@ -157,13 +174,25 @@ _FOR_ANY_REGEX = """unsupported-option long-process-name regex-misses-path-start
 GROUPS = tuple(_REGISTRY)
 GROUP_OF = {code: group for group, codes in _REGISTRY.items() for code in codes}
 NAMES = (*GROUPS, *GROUP_OF)
+# A search with one of these traits is spared these groups and codes.
+_SPARED = {
+    # How an agent's one call uses a status is its own affair.
+    "agent": ("STATUS", "PARTIAL", "filter-selects-nothing", "skips-matching-files"),
+    # No shell reads the arguments of an agent's own tool.
+    "own-tool": tuple({*_REGISTRY["QUOTING"]} - {"stray-quote", "backslash-doubled"}),
+}
 _NEEDS = {code: needs.split() for codes in _REGISTRY.values() for code, needs in codes.items()}
 
 
 @lru_cache(maxsize=1000)
 def codes_for(traits: frozenset[str]) -> list[str]:
     """The rules that may apply to a search."""
-    codes = [code for code, needs in _NEEDS.items() if not traits.isdisjoint(needs)]
+    spared = {name for trait in traits & _SPARED.keys() for name in _SPARED[trait]}
+    codes = [
+        code
+        for code, needs in _NEEDS.items()
+        if not traits.isdisjoint(needs) and spared.isdisjoint((code, GROUP_OF[code]))
+    ]
     return [code for code in codes if code in _FOR_ANY_REGEX] if "embedded" in traits else codes
 
 

@@ -34,7 +34,7 @@ def traits(search: Search) -> frozenset[str]:
     flow, context, text = search.flow, search.context, search.pattern
     quoting = "".join(word.quoting for word in search.patterns)
     facts = {
-        "agent": context.kind == "agent",
+        **(_traits_of_a_call(search) if context.kind == "agent" else {}),
         "recorded": context.outcome.kind,
         "platform": context.platforms,
         "in-source": context.in_source,
@@ -74,6 +74,20 @@ def traits(search: Search) -> frozenset[str]:
     return frozenset([*names, *filter(facts.get, facts)])
 
 
+def _traits_of_a_call(search: Search) -> dict[str, object]:
+    call, text = search.context.call, search.pattern
+    return {
+        "agent": True,
+        "own-tool": call.tool,
+        "cut": call.cut_at and search.flow.output == "shown",
+        "hints": call.wants_hints,
+        "filter": search.filters,
+        "remnant": call.tool and re.search(r"[\"'],? | -", text),
+        "words": re.search(r"[a-z)](?: |\\s|\.\*)", text),
+        "skips-hidden": search.tool.name == "rg" and not search.has("--hidden"),
+    }
+
+
 class Case(NamedTuple):
     """One search to judge."""
 
@@ -87,13 +101,23 @@ class Case(NamedTuple):
         words = (word for word in self.search.patterns if word.value)
         return [Pattern(*self, word, word.value, self.search.dialect) for word in words]
 
+    @property
+    def finds_nothing(self) -> bool:
+        """Whether the search matches no line of the tree; without a tree, whether it found none."""
+        context = self.search.context
+        if context.call.found_lines or context.outcome.kind not in ("", "empty", "unknown"):
+            return False
+        found = self.evidence.finds_any(self.search.reading)
+        return context.outcome.kind == "empty" if found is None else not found
+
     def fault(
         self, message: str, word: Word, edits: Iterable[Edit] = (), safe: bool = False, **more: Any
     ) -> Fault:
         """A fault at a word, repaired by edits of the search's text."""
         edits = tuple(edits) if self.search.form == "shell" else ()
         repairs = (Repair(edits=edits, safe=safe),) if edits else ()
-        span = self.search.span_of(word)
+        # Of an agent's own tool, only the pattern is in the search's text.
+        span = None if self.search.form == "fields" else self.search.span_of(word)
         return Fault(message, span, repairs=repairs, subject=word.value, **more)
 
 

@@ -3,35 +3,31 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.parallel import parallel_map
 from codesearch_drift.core.settings import Settings
-from codesearch_drift.core.text import clip
-from codesearch_drift.evidence.passages import Passage
-from codesearch_drift.evidence.queries import Measurement, QueryEvidence
-from codesearch_drift.evidence.tree import Tree
+from codesearch_drift.evidence.matching_tree import MatchingTree
+from codesearch_drift.evidence.queries import Measurement, QueryEvidence, task_for
+from codesearch_drift.evidence.repository import Repository
 from codesearch_drift.model.finding import MAX_EXAMPLES
 from codesearch_drift.model.search import Reading, Search
-from codesearch_drift.regex.basic_syntax import as_basic_meant
+from codesearch_drift.regex.translate import escape
+from codesearch_drift.search import causes, pages, reach
+from codesearch_drift.search.pages import Line
+from codesearch_drift.search.request import Refused, Request
 
-MAX_RESULTS = 2000
-MAX_CONTEXT = 20
-_LINE_WIDTH = 300
 _CLUSTERS = 5
-
-
-class Line(NamedTuple):
-    """A line to show."""
-
-    path: str
-    number: int
-    text: str
-    matches: bool
+_NOTHING_SEARCHED = (
+    "nothing was searched: no file is in its scope (binary files, ignored or hidden ones that are "
+    "not named, and those that may hold secrets do not count)"
+)
 
 
 class Answer(NamedTuple):
-    """One pattern's answer. With `error` there is nothing else; with `flood`, no lines."""
+    """One pattern's answer. With `error` there is nothing else; with `flood`, only definitions."""
 
     pattern: str
     regex: bool
@@ -39,8 +35,12 @@ class Answer(NamedTuple):
     total: int = 0
     files: int = 0
     searched: int = 0
+    # One page of the lines, the likeliest first.
     lines: Sequence[Line] = ()
+    # Each file that matches, with its count, in the same order.
+    counts: Sequence[tuple[str, int]] = ()
     flood: str = ""
+    definitions: Sequence[Line] = ()
     clusters: Sequence[tuple[str, int]] = ()
     remark: str = ""
     # The other reading's count if its lines differ, and a few of them if only it finds any.
@@ -50,76 +50,125 @@ class Answer(NamedTuple):
 
 
 def answer(
-    tree: Tree, queries: Sequence[Search], settings: Settings, *, most: int, context: int
+    request: Request, wanted: Sequence[Search | Refused], settings: Settings
 ) -> list[Answer]:
-    """All the queries in one pass. One that does not declare a regex is literal."""
-    queries = [query._replace(dialect=query.query.declared or "fixed") for query in queries]
-    measured = Measurement(tree, queries, all_files=True)
-    return parallel_map(
-        lambda query: _answer(QueryEvidence(query, measured), settings, most, context), queries
-    )
+    """An answer for each query, in order. One that does not declare a regex is literal."""
+    request.check(len(wanted), settings.max_patterns)
+    queries = [
+        each._replace(dialect=each.query.declared or "fixed")
+        for each in wanted
+        if isinstance(each, Search)
+    ]
+    found = iter(_Run(request, queries, settings).answers() if queries else ())
+    return [next(found) if isinstance(each, Search) else Answer(*each) for each in wanted]
 
 
-def _answer(evidence: QueryEvidence, settings: Settings, most: int, context: int) -> Answer:
-    search, tree, searched = evidence.search, evidence.tree, evidence.files_in_scope()
-    pattern, regex, expect = search.pattern, search.dialect != "fixed", search.query.expect
-    if not searched:
-        why = "no file is in its scope (hidden, ignored and binary files do not count)"
-        return Answer(pattern, regex, f"nothing was searched: {why}")
-    if rejection := evidence.rejection(search.reading):
-        literal = f"As literal text it is on {evidence.counts().literal_lines:,} lines."
-        return Answer(pattern, regex, f"invalid regex: {rejection}. {literal}")
-    files, total = dict(evidence.files(search.reading)), evidence.volume(search.reading).lines
-    result = Answer(pattern, regex, "", total, len(files), searched)
-    unexpected = (
-        total > settings.volume_ceiling if expect is None else settings.far_from(expect, total)
-    )
-    if unexpected and total > (expect or 0):
-        flood = f"over the ceiling of {settings.volume_ceiling:,}"
-        flood = (
-            flood
-            if expect is None
-            else f"over {settings.expect_factor:g} times the {expect:,} expected"
-        )
-        result = result._replace(flood=flood, clusters=_clusters(tree, files))
-    else:
-        result = result._replace(
-            lines=_lines(tree, evidence.passages(search.reading, most, context))
-        )
-    meant = as_basic_meant(pattern, "rust") if regex and not total else None
-    if unexpected and not result.flood:
-        result = result._replace(remark=f"That is far fewer than the {expect:,} expected.")
-    elif meant and (lines := evidence.volume(Reading((meant,), "rust")).lines):
-        result = result._replace(
-            remark=f"It is written as for basic grep; {clip(meant, _LINE_WIDTH)} finds {lines:,}."
-        )
-    return _with_other_reading(evidence, result)._replace(unexpected=unexpected)
+class _Run:
+    """One walk finds the files that any of the queries match. Only those are read again."""
+
+    def __init__(self, request: Request, queries: list[Search], settings: Settings) -> None:
+        self._request, self._queries, self._settings = request, queries, settings
+        self._repository = Repository(request.root)
+        self._jobs = [task_for(query, query.pattern)[0] for query in queries]
+        try:
+            flags, scope, withheld = reach.of(request, settings.exclude)
+        except reach.Unsearchable as error:
+            raise CheckError(self._cause(queries[0]) or str(error)) from error
+        self._tree = MatchingTree(request.root, self._walks(), scope, flags, withheld)
+
+    def _walks(self) -> list[list[str]]:
+        """The arguments that find both readings of the queries, for each set of their flags."""
+        walks: dict[tuple[str, ...], list[str]] = {}
+        for job in self._jobs:
+            patterns = [escape(job.pattern, "rust"), *[job.pattern] * job.two_readings]
+            # With several patterns, ripgrep would choose one case for them all.
+            flags = (f.replace("--smart-case", "--ignore-case") for f in job.flags)
+            walks.setdefault((*flags,), []).extend(f"--regexp={each}" for each in patterns)
+        return [[*flags, *patterns] for flags, patterns in walks.items()]
+
+    @property
+    def _walk_counted(self) -> bool:
+        """Whether the walk had just one reading, so that its counts are the answer."""
+        job, *others = self._jobs
+        plain = {*job.flags} <= {"--ignore-case", "--word-regexp"}
+        return plain and not (others or job.two_readings)
+
+    @cached_property
+    def _measured(self) -> Measurement:
+        return Measurement(self._tree, self._queries, all_files=True)
+
+    def answers(self) -> list[Answer]:
+        """In the order of the queries."""
+        measured = None if self._walk_counted else self._measured
+        return parallel_map(lambda query: self._answer(query, measured), self._queries)
+
+    def _cause(self, query: Search) -> str:
+        return causes.explain(self._request, query, self._settings, self._repository)
+
+    def _answer(self, query: Search, measured: Measurement | None) -> Answer:
+        tree, regex = self._tree, query.dialect != "fixed"
+        if not (searched := tree.searched(query.query.scope)):
+            return Answer(
+                query.pattern, regex, f"{_NOTHING_SEARCHED}. {self._cause(query)}".strip(". ")
+            )
+        if regex and not task_for(query, query.pattern)[0].valid:
+            evidence = QueryEvidence(query, self._measured)
+            literal = f"As literal text it is on {evidence.counts().literal_lines:,} lines."
+            cause = self._cause(query) or f"{evidence.rejection(query.reading)}. {literal}"
+            return Answer(query.pattern, regex, f"invalid regex: {cause}")
+        if measured:
+            files = dict(QueryEvidence(query, measured).files(query.reading))
+        else:
+            files = {at: int(tree.counts[tree.files[at]]) for at in tree.scoped(query.query.scope)}
+        result = Answer(query.pattern, regex, "", sum(files.values()), len(files), searched)
+        result = self._with_lines(self._judged(result, query, files), query, files)
+        if measured:
+            result = _with_other_reading(QueryEvidence(query, measured), result)
+        if not result.total and (doubt := query.query.doubt):
+            return result._replace(remark=f"Note that {doubt.cause}")
+        if not (result.total or result.other_total):
+            return result._replace(remark=self._cause(query) or result.remark)
+        return result
+
+    def _judged(self, result: Answer, query: Search, files: dict[int, int]) -> Answer:
+        """The answer, marked if its count is far from what anyone wants."""
+        settings, expect, total = self._settings, query.query.expect, result.total
+        wants_lines = self._request.output_mode == "content"
+        if expect is None:
+            if total <= settings.volume_ceiling or not wants_lines:
+                return result
+            flood = f"over the ceiling of {settings.volume_ceiling:,}"
+        elif not settings.far_from(expect, total):
+            return result
+        elif total < expect:
+            return result._replace(
+                remark=f"That is far fewer than the {expect:,} expected.", unexpected=True
+            )
+        else:
+            flood = f"over {settings.expect_factor:g} times the {expect:,} expected"
+        names = {self._tree.name(file): lines for file, lines in files.items()}
+        return result._replace(flood=flood, clusters=_clusters(names), unexpected=True)
+
+    def _with_lines(self, result: Answer, query: Search, files: dict[int, int]) -> Answer:
+        ranked = pages.Ranked(self._tree, query, files, self._request)
+        if result.flood:
+            return result._replace(definitions=ranked.definitions())
+        if self._request.output_mode == "content":
+            result = result._replace(lines=ranked.page())
+        return result._replace(counts=ranked.counts())
 
 
 def _with_other_reading(evidence: QueryEvidence, result: Answer) -> Answer:
-    other = Reading((result.pattern,), "fixed" if result.regex else "rust")
-    if not result.total and (doubt := evidence.search.query.doubt):
-        result = result._replace(remark=f"Note that {doubt.cause}")
     if not any(evidence.counts()[2:]):
         return result
-    lines = () if result.total else _lines(evidence.tree, evidence.passages(other, MAX_EXAMPLES))
+    other = Reading((result.pattern,), "fixed" if result.regex else "rust")
+    passages = () if result.total else evidence.passages(other, MAX_EXAMPLES)
+    lines = [pages.line(evidence.tree, passage) for passage in passages]
     return result._replace(other_total=evidence.volume(other).lines, other_lines=lines)
 
 
-def _lines(tree: Tree, passages: Sequence[Passage]) -> list[Line]:
-    lines = []
-    for file, number, column, data in passages:
-        start = max((column or 0) - 4 * _LINE_WIDTH, 0)
-        before, after = data[start : column or 0], data[column or 0 :][: 8 * _LINE_WIDTH]
-        head, tail = (part.decode(errors="backslashreplace") for part in (before, after))
-        text = clip(head + tail.removesuffix("\r"), _LINE_WIDTH, len(head))
-        lines.append(Line(tree.name(file), number, text, column is not None))
-    return lines
-
-
-def _clusters(tree: Tree, files: dict[int, int]) -> list[tuple[str, int]]:
+def _clusters(names: dict[str, int]) -> list[tuple[str, int]]:
     """The heaviest folders just below the one that holds all hits, then the heaviest files."""
-    names = {tree.name(file): lines for file, lines in files.items()}
     top = os.path.commonprefix(list(names)).rfind("/") + 1
     folders: Counter[str] = Counter()
     for name, lines in names.items():

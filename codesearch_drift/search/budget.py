@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-REPLY_CHARACTERS = 30_000
+# Copilot CLI shows only a preview of a reply that has over 20,480 bytes.
+REPLY_BYTES = 20_000
 
 
 def shares(wants: Sequence[int], total: int) -> list[int]:
@@ -17,14 +18,14 @@ def shares(wants: Sequence[int], total: int) -> list[int]:
 
 
 def size(lines: Sequence[str]) -> int:
-    """Characters, with a line end after each line."""
-    return sum(map(len, lines)) + len(lines)
+    """Bytes, with a line end after each line."""
+    return sum(len(line.encode()) for line in lines) + len(lines)
 
 
 def fitting(lines: Sequence[str], room: int) -> int:
     """How many of the first lines fit."""
     for count, line in enumerate(lines):
-        room -= len(line) + 1
+        room -= size([line])
         if room < 0:
             return count
     return len(lines)

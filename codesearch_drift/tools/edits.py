@@ -34,9 +34,23 @@ def add_flag(search: Search, letter: str) -> Edit:
 
 def drop_option(search: Search, option: Option) -> Edit:
     """Remove an option's name or letter, and its word if nothing else is in it."""
-    word = option.spelled
-    whole = search.whole(word)
+    word, whole = option.spelled, search.whole(option.spelled)
     if len(whole.value) > 2 and not whole.value.startswith("--"):
         return Edit(*word.spans[0], "")
-    blank = re.search(r"[ \t]*\Z", search.text.text[max(word.start - 20, 0) : word.start])
-    return Edit(word.start - len(blank[0] if blank else ""), word.end, "")
+    return _drop_words(search, word.start, word.end)
+
+
+def drop_with_value(search: Search, option: Option) -> Edit:
+    """Remove an option together with its value."""
+    if not option.value:
+        return drop_option(search, option)
+    word = option.spelled
+    # Other letters stand before it, as in `-nt py`.
+    if search.whole(word).value[1] not in ("-", word.value):
+        return Edit(word.spans[0][0], option.value.end, "")
+    return _drop_words(search, word.start, option.value.end)
+
+
+def _drop_words(search: Search, start: int, end: int) -> Edit:
+    blank = re.search(r"[ \t]*\Z", search.text.text[max(start - 20, 0) : start])
+    return Edit(start - len(blank[0] if blank else ""), end, "")

@@ -20,6 +20,18 @@ EXISTING = {
     ".cursor/hooks.json": '{\n  "version": 1,\n  "hooks": {\n    "stop": []\n  }\n}\n',
     ".codex/config.toml": '# why\nmodel = "x"\n\n[mcp_servers.theirs]\ncommand = "t"\n',
 }
+JSONC = """// Ours
+{
+  "theirs": "a // b", // why
+  /* off */
+  "hooks": {"stop": [{},],},
+} // end
+"""
+COMMENTED = {
+    name: JSONC
+    for name in [*EXISTING, ".agents/hooks.json", ".agents/mcp_config.json"]
+    if name.endswith(".json") and name != ".cursor/hooks.json"
+}
 
 
 def contents(project):
@@ -27,15 +39,15 @@ def contents(project):
     return {str(path.relative_to(project.folder)): path.read_bytes().decode() for path in files}
 
 
-@pytest.mark.parametrize("before", [{}, EXISTING], ids=["new", "existing"])
-@pytest.mark.parametrize("agent", ["claude", "codex", "gemini", "cursor"])
+@pytest.mark.parametrize("before", [{}, EXISTING, COMMENTED], ids=["new", "existing", "commented"])
+@pytest.mark.parametrize("agent", ["claude", "codex", "gemini", "cursor", "copilot", "antigravity"])
 def test_add_twice_then_remove(project, agent, before):
     assert f"hook {agent}" in project.write(before).run("init", agent, "--diff").stdout
     assert contents(project) == before
     assert project.run("init", agent).returncode == 0
     added = contents(project)
     everything = "".join(added.values())
-    assert all(part in everything for part in (f"hook {agent}", '"mcp"', "ten times"))
+    assert all(part in everything for part in (f"hook {agent}", '"mcp"', "narrow it"))
     assert everything.count("theirs") == "".join(before.values()).count("theirs")
     project.run("init", agent)
     assert contents(project) == added
@@ -87,13 +99,13 @@ def test_without_ripgrep_nothing_is_set_up(project):
 def test_shared_instructions_stay_until_the_last_host_goes(project):
     for arguments in (["codex"], ["cursor"], ["codex", "--remove"]):
         project.run("init", *arguments)
-    assert project.read("AGENTS.md").count("ten times") == 1
+    assert project.read("AGENTS.md").count("narrow it") == 1
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{\n// why\n"a": 1}', "line 2: not plain JSON (comments"),
+        ('{\n// why\n"a" 1}', "line 3: not JSON"),
         ('{"a": 1, "a": 2}', "appears twice"),
         ('{"mcpServers": []}', "unknown shape"),
         ("[]", "unknown shape"),
@@ -109,6 +121,7 @@ HOOK_FILES = {
     "codex": ".codex/hooks.json",
     "gemini": ".gemini/settings.json",
     "cursor": ".cursor/hooks.json",
+    "copilot": ".github/hooks/codesearch-drift.json",
 }
 
 
@@ -122,8 +135,10 @@ def hook_lines(project, agent):
 @pytest.mark.parametrize("older", [False, True])
 def test_every_hook_line_is_harmless_without_the_program(project, agent, older):
     line = {"command": f"codesearch-drift hook {agent}", "timeout": 7}
-    event = {"cursor": "beforeShellExecution", "gemini": "BeforeTool"}.get(agent, "PreToolUse")
-    group = line if agent == "cursor" else {"matcher": "Bash", "hooks": [line]}
+    event = {"cursor": "beforeShellExecution", "gemini": "BeforeTool", "copilot": "preToolUse"}.get(
+        agent, "PreToolUse"
+    )
+    group = line if agent in ("cursor", "copilot") else {"matcher": "Bash", "hooks": [line]}
     project.write({HOOK_FILES[agent]: json.dumps({"hooks": {event: [group]}})} if older else {})
     project.run("init", agent, env=ON_PATH)
     lines = hook_lines(project, agent)
@@ -141,3 +156,25 @@ def test_remove_keeps_a_server_entry_that_the_user_wrote(project, more):
     project.write({".mcp.json": text}).run("init", "claude")
     assert "Kept the entry in .mcp.json" in project.run("init", "claude", "--remove").stderr
     assert contents(project) == {".mcp.json": text}
+
+
+def test_a_shared_server_stays_until_the_last_host_goes(project):
+    for arguments in (["claude"], ["copilot"], ["claude", "--remove"]):
+        assert "Kept" not in project.run("init", *arguments).stderr
+    assert "codesearch-drift" in project.read(".mcp.json")
+    project.run("init", "copilot", "--remove")
+    assert [*project.folder.iterdir()] == []
+
+
+def test_the_instructions_of_an_earlier_version_are_replaced(project):
+    old = """<!-- codesearch-drift: begin -->
+- Search for literal text (`search_text`, or `rg -F`) unless you mean a regex.
+- Close the scope of every search: give a path or a file type.
+- Say how many lines you expect. If you get ten times that, stop and report it.
+<!-- codesearch-drift: end -->
+"""
+    project.write({"CLAUDE.md": old, "AGENTS.md": old.replace("ten", "five")})
+    project.run("init", "claude")
+    project.run("init", "codex")
+    assert "stop and report" not in project.read("CLAUDE.md")
+    assert "five times" in project.read("AGENTS.md")

@@ -195,3 +195,27 @@ def test_export_writes_a_query_file_that_passes(project):
     assert lines == ["-E aa|bb", "-F -i os.path", "-F '#x f:y'"]
     assert project.run().returncode == 0
     assert "exists already" in project.refused("transcripts", "t.jsonl", "--export", "queries.txt")
+
+
+def test_a_file_of_unknown_format_in_a_folder_is_counted_and_stops_nothing(project):
+    project.write(
+        {"logs/a.jsonl": '{"level": "info"}\n', "logs/b.jsonl": jsonl(records.claude(STEPS))}
+    )
+    report = project.json("transcripts", "logs")
+    assert (report["summary"]["files"], [each["path"] for each in report["not_checked"]]) == (
+        1,
+        ["logs/a.jsonl"],
+    )
+    assert "not a transcript" in project.refused("transcripts", "logs/a.jsonl")
+
+
+def test_a_session_that_started_in_a_subfolder_belongs_to_the_project(project, tmp_path):
+    root = str(project.commit().folder.resolve())
+    for folder in (f"{root}/src", f"{root}-old"):
+        place = tmp_path / "claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", folder)
+        place.mkdir(parents=True)
+        (place / "s.jsonl").write_text(
+            jsonl([each | {"cwd": folder} for each in records.claude(STEPS)])
+        )
+    report = project.json("transcripts", env={"CLAUDE_CONFIG_DIR": str(tmp_path / "claude")})
+    assert report["summary"]["files"] == 1

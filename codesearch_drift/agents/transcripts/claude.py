@@ -7,7 +7,8 @@ from codesearch_drift.agents.transcripts.events import Call, Event, Prompt, Reco
 _OTHER_TYPES = frozenset(
     """system summary result file-history-snapshot permission-mode last-prompt attachment
     ai-title queue-operation pr-link mode custom-title bridge-session stream_event
-    rate_limit_event""".split()
+    rate_limit_event api-request api-request-blob api-request-route api-request-shape atis-latch
+    tools-used cost-state""".split()
 )
 
 

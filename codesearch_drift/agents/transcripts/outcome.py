@@ -56,7 +56,7 @@ def outcome(search: Search, reply: Reply | None, alone: bool, settings: Settings
     if _EMPTY.match(head):
         silent = (
             search.flow.output in ("captured", "saved", "discarded")
-            and not search.context.agent_tool
+            and not search.context.call.tool
         )
         return Outcome("unknown" if silent or search.has("--quiet") else "empty")
     if reply.failed or not (alone and _is_whole_call(search)) or head.startswith(_NOT_THE_SEARCH):
@@ -78,7 +78,7 @@ def outcome(search: Search, reply: Reply | None, alone: bool, settings: Settings
 
 def _is_whole_call(search: Search) -> bool:
     """Whether nothing else in the call prints: it is one pipeline, after at most a `cd`."""
-    if search.context.agent_tool:
+    if search.context.call.tool:
         return True
     script, statement = search.context.script, search.flow.statement
     if not script or not statement:
@@ -104,7 +104,7 @@ def _failure(search: Search, head: str, alone: bool, failed: bool) -> Outcome | 
         for path in _MISSING.findall(head):
             if any(word.value.rstrip("/") == path.rstrip("/") for word in search.paths):
                 return Outcome("path missing", path)
-    if search.context.agent_tool and failed:
+    if search.context.call.tool and failed:
         if found := _MISSING_IN_TOOL.search(head):
             return Outcome("path missing", found[1])
         if "InputValidationError" in head[:60] or "ENOENT" in head:

@@ -135,7 +135,7 @@ class Review:
         searches = self._recent[key]
         for reason in searches.unread:
             self._skip(transcript.path, line, reason)
-        if searches.found and searches.found[-1].context.agent_tool:
+        if searches.found and searches.found[-1].context.call.tool:
             self.last_call = f"{call.tool} {searches.found[-1].written}"
         return searches
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -15,7 +14,7 @@ import numpy as np
 from codesearch_drift.core import process, ripgrep
 from codesearch_drift.core.parallel import parallel_map
 from codesearch_drift.core.progress import Progress
-from codesearch_drift.evidence import plain
+from codesearch_drift.evidence import output, plain
 from codesearch_drift.evidence.batch import needles, tables
 from codesearch_drift.evidence.batch.candidates import Candidates
 from codesearch_drift.evidence.batch.chunks import SkippedFiles
@@ -101,10 +100,9 @@ def _count_directly(rows_by_job: Spool[Job], tree: Tree, job: Job) -> None:
     """`rg -c` over the tree, for a job that matches too much for a prefilter."""
     arguments = job.arguments(literal=not job.two_readings)
     argv = [*ripgrep.command(), "-c", "-H", "--null", *arguments, *tree.walk]
-    # Each record is `PATH NUL COUNT LF`, and a path may hold a line break.
-    fields = re.split(rb"\0([0-9]+)\n", process.run(argv, tree.options))
-    files = np.fromiter(map(tree.index.get, fields[0:-1:2], repeat(-1)), np.int64)
-    lines = np.fromiter(map(int, fields[1::2]), np.int64)
+    paths, numbers = output.counted(process.run(argv, tree.options))
+    files = np.fromiter(map(tree.index.get, paths, repeat(-1)), np.int64)
+    lines = np.fromiter(map(int, numbers), np.int64)
     regex, literal = job.valid, not job.two_readings
     counts = np.outer(lines, (regex, literal, regex and literal))
     rows = np.column_stack([files, counts, counts[:, :2] * UNSIZED])

@@ -7,6 +7,7 @@ rg useState --type ts      # good: it covers *.tsx
 from collections.abc import Iterator
 
 from codesearch_drift.core.text import Edit
+from codesearch_drift.model.fault import Repair
 from codesearch_drift.model.search import Option, Search
 from codesearch_drift.rules.case import Case, Faults
 from codesearch_drift.shell.words import Word
@@ -21,13 +22,26 @@ def check(case: Case) -> Faults:
     typed = [
         (option, option.value) for option in search.named("--type", "--type-not") if option.value
     ]
-    for _, value in () if search.has("--type-add") else typed:
+    for option, value in () if search.has("--type-add") else typed:
         if value.known and rg.refusal(f"--type={value.value}", "-ea"):
             better = _BETTER.get(value.value)
             message = f"ripgrep has no file type `{value.value}`"
             message += f"; `{better}` covers it" if better else ""
-            yield case.fault(message, value, _renamed(search, typed) if better else (), fatal=True)
+            fault = case.fault(
+                message, value, _renamed(search, typed) if better else (), fatal=True
+            )
+            if search.context.kind == "agent" and not fault.repairs:
+                fault = fault._replace(repairs=(_by_ending(search, option, value.value),))
+            yield fault
             return
+
+
+def _by_ending(search: Search, option: Option, name: str) -> Repair:
+    """The better type; else a glob, since an unknown type is nearly always a file ending."""
+    endings = name if "," not in name else f"{{{name}}}"
+    glob = "!" * (option.name == "--type-not") + f"*.{endings.lstrip('*.')}"
+    new = Option.of(option.name, _BETTER[name]) if name in _BETTER else Option.of("--glob", glob)
+    return Repair(options=tuple(new if each is option else each for each in search.options))
 
 
 def _renamed(search: Search, typed: list[tuple[Option, Word]]) -> Iterator[Edit]:

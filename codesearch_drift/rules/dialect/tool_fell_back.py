@@ -12,7 +12,7 @@ from codesearch_drift.rules.case import Faults, Pattern
 
 def check_pattern(pattern: Pattern) -> Faults:
     portable = translate(pattern.text, pattern.dialect, "extended")
-    if pattern.search.context.may_fall_back and portable != pattern.text:
+    if pattern.search.context.call.may_fall_back and portable != pattern.text:
         if (found := pattern.evidence.volume(pattern.search.reading)) and found.lines:
             message = (
                 f"found nothing, but ripgrep finds {counted(found.lines, 'line')}: "

@@ -4,13 +4,18 @@
     if grep -r TODO src; then exit 1; fi         # good
 
 It applies to such checks, and to agents' searches. A document may describe another project.
+An agent is told the nearest path that does exist.
 """
 
+import os
 import re
 
-from codesearch_drift.model.fault import Fault
+from codesearch_drift.core.text import Edit
+from codesearch_drift.evidence.interface import NearPath
+from codesearch_drift.model.fault import Fault, Repair
+from codesearch_drift.model.search import Option
 from codesearch_drift.rules.case import Case, Faults
-from codesearch_drift.shell.words import Word
+from codesearch_drift.shell.words import Word, quote
 
 _SOURCE_FILE = r"\.(?:[ch]|cc|cpp|go|java|[jt]sx?|md|php|py|rb|rs|sh|toml|ya?ml)$"
 
@@ -24,12 +29,39 @@ def check(case: Case) -> Faults:
     for path in search.paths:
         folder = _before_glob(path)
         if _should_exist(case, path) and case.evidence.path_kind(folder) == "missing":
-            message, fatal = (
-                f"the path `{path.value}` does not exist",
-                not search.tool.takes_pathspecs,
-            )
-            span = search.span_of(path) if search.form == "shell" else None
-            yield Fault(message, span, "tree", fatal=fatal, subject=folder.value)
+            yield from _missing(case, path, folder)
+
+
+def _missing(case: Case, path: Word, folder: Word) -> Faults:
+    search = case.search
+    near = case.evidence.nearest_path(folder) if search.context.kind == "agent" else None
+    if near and search.folder_is_guess and (near.same or ".." in path.value):
+        # It is right for a call that runs in another folder.
+        return
+    message, repairs = f"the path `{path.value}` does not exist", []
+    if near:
+        message += _where_instead(near)
+        # After a missing folder comes the rest of its glob, which must stay unquoted.
+        rest = path.value[len(folder.value) :]
+        paths = (near.spelled if each is path else each.value for each in search.paths)
+        descend = [Option.of("--recursive")] * (near.is_folder and not search.recursive)
+        edit = Edit(path.start, path.end, f"{quote(near.spelled)}/{rest}")
+        repairs.append(
+            Repair(edits=(edit,))
+            if rest
+            else Repair(paths=(*paths,), options=(*search.options, *descend))
+        )
+    span = search.span_of(path) if search.form == "shell" else None
+    fatal = not search.tool.takes_pathspecs
+    yield Fault(message, span, "tree", (*repairs,), fatal=fatal, subject=folder.value)
+
+
+def _where_instead(near: NearPath) -> str:
+    if near.name == ".":
+        return ", nor does one like it"
+    if near.name == near.spelled or os.path.isabs(near.spelled):
+        return f"; the nearest that does is {near.name}"
+    return f" where the call runs; the nearest that does is {near.name}, from the project's top"
 
 
 def _before_glob(path: Word) -> Word:

@@ -18,11 +18,7 @@ _SOURCE = r"\.(?:[ch]|cc|cpp|go|java|[jt]sx?|php|py|rb|rs|sh|toml|ya?ml)$"
 def check(case: Case) -> Faults:
     search, evidence = case.search, case.evidence
     forbids = search.flow.expects == "absent" and search.context.kind == "script"
-    if (
-        not (forbids or search.has("--type", "--glob"))
-        or search.has("--unrestricted")
-        or search.context.kind == "agent"
-    ):
+    if not (forbids or search.has("--type", "--glob")) or search.has("--unrestricted"):
         return
     if not search.known or not (found := evidence.volume(search.reading)) or found.lines:
         return

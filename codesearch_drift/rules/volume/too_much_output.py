@@ -10,6 +10,7 @@ document may mean another project, so there it is wrong only in principle.
 
 from codesearch_drift.core.text import counted
 from codesearch_drift.model.fault import Basis, Fault
+from codesearch_drift.rules import output_size
 from codesearch_drift.rules.case import Case, Faults
 
 
@@ -27,7 +28,9 @@ def check(case: Case) -> Faults:
     anywhere = all(path.value in (".", "./") or path.value[:1] == ":" for path in search.paths)
     if context.kind == "document" and (anywhere or not settings.strict):
         return
-    found, expected = case.evidence.volume(search.reading), search.query.expect
+    if 0 < search.number("--limit") <= settings.volume_ceiling:
+        return
+    found, expected = output_size.shown(case), search.query.expect
     if not found or (expected is not None and found.lines <= expected * settings.expect_factor):
         return
     returns, lines = (
@@ -48,4 +51,5 @@ def check(case: Case) -> Faults:
         else f"with a path, a glob or a longer pattern, or {bound}"
     )
     basis: Basis = "principle" if context.kind == "document" else "tree"
-    yield Fault(f"{excess}; narrow it {advice}", basis=basis, subject=search.pattern)
+    message, repairs = f"{excess}; narrow it {advice}", output_size.by_file(case, found)
+    yield Fault(message, basis=basis, repairs=repairs, subject=search.pattern)

@@ -1,0 +1,248 @@
+"""The agents' own search tools: their arguments as ripgrep's options, and back again.
+
+Two options here are not ripgrep's: `--limit` and `--offset` count the entries of a result.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from codesearch_drift.core.mapped_text import MappedText
+from codesearch_drift.hosts.snippet import without_shell
+from codesearch_drift.model.context import Context
+from codesearch_drift.model.search import Option, Reading, Search
+from codesearch_drift.regex.tokens import Dialect
+from codesearch_drift.regex.translate import escape
+from codesearch_drift.shell.words import Word
+from codesearch_drift.tools import rg
+
+Fields = Mapping[str, Any]
+
+
+class Switch(NamedTuple):
+    """The argument that sets an option: its value for on, for off, and when it is left out."""
+
+    field: str
+    on: object = True
+    off: object = False
+    default: object = False
+
+    def is_on(self, fields: Fields) -> bool:
+        """Whether a call sets the option."""
+        value = fields.get(self.field)
+        return (self.default if value is None else value) == self.on
+
+
+class AgentTool(NamedTuple):
+    """The names of a tool's arguments, and what it always passes to ripgrep."""
+
+    pattern: str
+    paths: tuple[str, ...]
+    values: Mapping[str, str]
+    switches: Mapping[str, Switch]
+    always: str = ""
+    # Several globs in one string are parted by spaces, and by commas outside braces.
+    splits_globs: bool = False
+    default_limit: int = 0
+
+
+def _modes(default: str) -> dict[str, Switch]:
+    return {
+        "--files-with-matches": Switch("output_mode", "files_with_matches", "content", default),
+        "--count": Switch("output_mode", "count", "content", default),
+        "--multiline": Switch("multiline"),
+    }
+
+
+_CLAUDE = AgentTool(
+    "pattern",
+    # Cursor's tool of the same name has the second.
+    ("path", "file_path"),
+    {"--glob": "glob", "--type": "type", "--offset": "offset", "--limit": "head_limit"},
+    {"--ignore-case": Switch("-i"), **_modes("files_with_matches")},
+    "--hidden --glob=!.{git,svn,hg,bzr,jj,sl} --max-columns=500 --multiline-dotall --no-config",
+    splits_globs=True,
+    default_limit=250,
+)
+_COPILOT = AgentTool(
+    "pattern",
+    ("paths", "path"),
+    {"--glob": "glob", "--type": "type", "--max-count": "head_limit"},
+    {"--ignore-case": Switch("-i"), **_modes("files_with_matches")},
+    "--hidden --glob=!.git",
+    # It sums up a longer result.
+    default_limit=1,
+)
+_GEMINI = AgentTool(
+    "pattern",
+    ("dir_path", "path"),
+    {"--glob": "include_pattern", "--limit": "total_max_matches"}
+    | {"--max-count": "max_matches_per_file"},
+    {
+        "--ignore-case": Switch("case_sensitive", on=False, off=True),
+        "--fixed-strings": Switch("fixed_strings"),
+        "--no-ignore": Switch("no_ignore"),
+        "--files-with-matches": Switch("names_only"),
+    },
+    "--glob=!*.{log,tmp} --glob=!{node_modules,bower_components,dist,build,coverage,__pycache__}/"
+    " --no-config",
+    default_limit=100,
+)
+_VS_CODE = AgentTool(
+    "query",
+    (),
+    {"--glob": "includePattern"},
+    {
+        "--fixed-strings": Switch("isRegexp", on=False, off=True, default=True),
+        "--no-ignore": Switch("includeIgnoredFiles"),
+    },
+    "--hidden --glob=!.git --ignore-case --crlf --no-config",
+    default_limit=20,
+)
+_ANTIGRAVITY = AgentTool(
+    "Query",
+    ("SearchPath",),
+    {"--glob": "Includes"},
+    {
+        "--fixed-strings": Switch("IsRegex", on=False, off=True),
+        "--ignore-case": Switch("CaseInsensitive"),
+    },
+    # Whether it reads hidden files is not known. Assuming so blames nothing on them.
+    "--hidden --glob=!.git --no-config",
+    default_limit=50,
+)
+_SEARCH_TEXT = AgentTool(
+    "pattern",
+    ("path",),
+    {"--glob": "glob", "--type": "file_type", "--offset": "offset", "--limit": "max_results"},
+    {
+        "--ignore-case": Switch("case_sensitive", on=False, off=True, default=True),
+        "--fixed-strings": Switch("regex", on=False, off=True),
+        "--hidden": Switch("hidden"),
+        # Only the `search` command has this one.
+        "--word-regexp": Switch("word_regexp"),
+        **_modes("content"),
+    },
+    "--multiline-dotall --no-config",
+    splits_globs=True,
+    default_limit=100,
+)
+_BY_NAME = {
+    "Grep": [_CLAUDE],
+    "grep": [_COPILOT],
+    "rg": [_COPILOT],
+    "grep_search": [_GEMINI, _VS_CODE, _ANTIGRAVITY],
+    "search_file_content": [_GEMINI._replace(values={"--glob": "include"})],
+    "search": [_SEARCH_TEXT],
+}
+
+
+def find(name: str, fields: Fields) -> AgentTool | None:
+    """The search tool that a call is for. Three hosts use one name."""
+    named = _BY_NAME.get("search" if name.endswith("search_text") else name, [])
+    return next((tool for tool in named if tool.pattern in fields), None)
+
+
+def read(tool: AgentTool, name: str, fields: Fields, pattern: str, context: Context) -> Search:
+    """The search for one of a call's patterns."""
+    call = context.call._replace(
+        tool=name,
+        fields=fields,
+        runs_in_path=tool is _CLAUDE,
+        retries=tool is _VS_CODE,
+        skips_ignored=tool in (_GEMINI, _SEARCH_TEXT) and not fields.get("no_ignore"),
+        has_unknown_filter=context.call.has_unknown_filter or bool(fields.get("exclude_pattern")),
+    )
+    given = [*_options(tool, fields)]
+    # Gemini CLI's `no_ignore` lifts its own exclusions too.
+    always = "--no-config" if fields.get("no_ignore") else tool.always
+    if tool.default_limit and not any(option.name == "--limit" for option in given):
+        always += f" --limit={tool.default_limit}"
+    implied = [(*each.split("=", 1), None)[:2] for each in always.split()]
+    context = context._replace(call=call).starting(shell="sh")
+    search = without_shell(rg.TOOL, MappedText.whole(pattern), context, implied)  # type: ignore[arg-type]
+    paths = next((_texts(fields[each]) for each in tool.paths if fields.get(each)), [])
+    return search._replace(
+        form="fields",
+        dialect=_dialect(tool, fields, pattern),
+        options=(*(o for o in given if o.name != "--fixed-strings"), *search.options),
+        paths=tuple(Word.given(path)._replace(start=0, end=0) for path in paths),
+    )
+
+
+def _texts(value: object) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    return [str(each) for each in values if type(each) in (str, int) and each != ""]
+
+
+def split_globs(text: str) -> list[str]:
+    """The globs in a string such as `*.py,*.{ts,tsx} !dist`."""
+    return re.findall(r"(?:\{[^{}]*\}|[^\s,])+", text)
+
+
+def _options(tool: AgentTool, fields: Fields) -> Iterator[Option]:
+    for option, field in tool.values.items():
+        values = _texts(fields.get(field))
+        if option == "--glob" and tool.splits_globs:
+            values = [glob for each in values for glob in split_globs(each)]
+        elif option == "--glob" and tool is _VS_CODE:
+            # A folder's name selects its files.
+            values = [
+                f"**/{glob.removeprefix('**/')}{end}" for glob in values for end in ("", "/**")
+            ]
+        elif option == "--type" and tool is _COPILOT:
+            values = [{"tsx": "ts", "jsx": "js"}.get(each, each) for each in values]
+        yield from (Option.of(option, value) for value in values)
+    yield from (Option.of(name) for name, switch in tool.switches.items() if switch.is_on(fields))
+
+
+def _dialect(tool: AgentTool, fields: Fields, pattern: str) -> Dialect:
+    if (switch := tool.switches.get("--fixed-strings")) and switch.is_on(fields):
+        return "fixed"
+    # VS Code takes Perl's engine for a pattern that needs it.
+    return "perl" if tool is _VS_CODE and re.search(r"\(\?<?[=!]|\\[1-9]", pattern) else "rust"
+
+
+def corrected(search: Search, reading: Reading, options: tuple[Option, ...]) -> Fields | None:
+    """The call's arguments for a changed search; None if the tool has no way to say it."""
+    call = search.context.call
+    tool, fields = find(call.tool, call.fields), dict(call.fields)
+    assert tool is not None
+    if reading.dialect == "perl" and tool is not _VS_CODE:
+        return None
+    before = {(o.name, o.value and o.value.value) for o in search.options if not o.is_implied}
+    after = [(o.name, o.value and o.value.value) for o in options if not o.is_implied]
+    after += [("--multiline", None)] * ("-U" in reading.flags)
+    fields[tool.pattern] = reading.patterns[0]
+    if (reading.dialect == "fixed") != (search.dialect == "fixed"):
+        if switch := tool.switches.get("--fixed-strings"):
+            fields[switch.field] = switch.on if reading.dialect == "fixed" else switch.off
+        else:
+            fields[tool.pattern] = escape(reading.patterns[0], "rust")
+    for name in sorted({name for name, _ in before.symmetric_difference(after)}):
+        values = [value for each, value in after if each == name]
+        if switch := tool.switches.get(name):
+            fields[switch.field] = switch.on if values else switch.off
+        elif name not in tool.values:
+            return None
+        elif not values:
+            del fields[tool.values[name]]
+        else:
+            fields[tool.values[name]] = _as_value(tool, name, [value or "" for value in values])
+    paths = [path.value for path in search.paths]
+    for field in tool.paths:
+        fields.pop(field, None)
+    if paths:
+        field = next((each for each in tool.paths if each in call.fields), tool.paths[0])
+        fields[field] = paths if len(paths) > 1 or field == "paths" else paths[0]
+    return {name: fields[name] for name in (*call.fields, *fields) if name in fields}
+
+
+def _as_value(tool: AgentTool, option: str, values: list[str]) -> object:
+    if option not in ("--glob", "--type"):
+        return int(values[-1])
+    if tool is _ANTIGRAVITY:
+        return values
+    return " ".join(values) if tool.splits_globs else values[0]

@@ -1,0 +1,19 @@
+"""A hint: the pattern is not under the path that was searched, but is elsewhere in the project."""
+
+from codesearch_drift.model.fault import Repair
+from codesearch_drift.rules import near_miss
+from codesearch_drift.rules.case import Case, Faults
+
+
+def check(case: Case) -> Faults:
+    search = case.search
+    if not search.paths:
+        return
+    anywhere = Repair(paths=())
+    unfiltered = near_miss.without_filters(case)._replace(paths=())
+    for repair in (anywhere, unfiltered) if search.filters else (anywhere,):
+        if lines := near_miss.hits(case, repair):
+            place = ", ".join(path.value for path in search.paths)
+            message = f"nothing in {place}, but elsewhere there are {near_miss.where(lines)}"
+            yield near_miss.fault(message.replace("are 1 line ", "is 1 line "), repair, "hint")
+            return
