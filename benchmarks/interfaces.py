@@ -55,7 +55,8 @@ def walk(tree: Path) -> Work:
 
 def words(tree: Path, count: int) -> list[str]:
     drawn = workload.draw(tree, 9 * count + 20, SEED)[9:]
-    return [query for query in drawn if query.isidentifier()][:count]
+    present = (each for each in drawn if each.isidentifier() and workload.plain_count(tree, each))
+    return list(islice(present, count))
 
 
 def audit(tree: Path, size: str, repeats: int) -> None:
@@ -123,18 +124,18 @@ def search(tree: Path, size: str, repeats: int) -> None:
         server = StdioServerParameters(
             command=PROGRAM, args=["mcp", str(tree)], env=dict(os.environ)
         )
-        times: dict[int, list[float]] = {1: [], 5: []}
+        times: dict[int, list[float]] = {1: [], 5: [], 0: []}
         async with Client(server) as client:
-            for count in [1, 5] * (repeats + 1):
+            for count in [1, 5, 0] * (repeats + 1):
                 began = time.perf_counter()
-                await client.call_tool("search_text", {"pattern": five[:count]})
+                await client.call_tool("search_text", {"pattern": five[:count] or "noSuchName"})
                 times[count].append(time.perf_counter() - began)
         return [statistics.median(each[1:]) for each in times.values()]
 
-    single, several = anyio.run(served)
-    report(
-        "MCP, 1 pattern", size, "one walk", timing.medians(walk(tree), repeats=repeats)[0], single
-    )
+    single, several, absent = anyio.run(served)
+    [one_walk] = timing.medians(walk(tree), repeats=repeats)
+    report("MCP, 1 pattern", size, "one walk", one_walk, single)
+    report("MCP, finding nothing", size, "one walk", one_walk, absent)
     report("MCP, 5 patterns", size, "1 pattern", single, several)
 
 

@@ -95,8 +95,6 @@ def _faults(case: Case, groups: Sequence[str]) -> Iterator[tuple[str, Fault]]:
     patterns = case.patterns
     for code in rules.codes_for(traits(case.search)):
         if rules.GROUP_OF[code] in groups:
-            if rules.GROUP_OF[code] == "EMPTY" and not _is_empty_by_mistake(case):
-                return
             rule = rules.module(code)
             found = (
                 rule.check(case)
@@ -116,7 +114,7 @@ def _decided(case: Case) -> list[tuple[Fault, Finding]]:
             found[place] = fault, finding
         if fault.garbles and (fault.fatal or finding.severity != "note"):
             break
-    if case.search.context.kind == "agent" and not any(
+    if _may_be_empty_by_mistake(case.search) and not any(
         _explains(*each, case) for each in found.values()
     ):
         for code, fault in islice(_faults(case, ("EMPTY",)), _MAX_HINTS):
@@ -145,10 +143,11 @@ def _explains(fault: Fault, finding: Finding, case: Case) -> bool:
     return fault.fatal or fault.basis == "tree" or bool(meant and case.evidence.finds_any(meant))
 
 
-def _is_empty_by_mistake(case: Case) -> bool:
-    """Whether a search finds nothing, and is not one whose matches would be bad news."""
-    search = case.search
-    return search.known and not search.has("--invert-match") and case.finds_nothing
+def _may_be_empty_by_mistake(search: Search) -> bool:
+    context = search.context
+    had_lines = context.call.found_lines or context.outcome.kind not in ("", "empty", "unknown")
+    is_plain = search.known and not search.has("--invert-match")
+    return context.kind == "agent" and is_plain and not had_lines
 
 
 def _rank(finding: Finding) -> int:

@@ -215,6 +215,17 @@ def run(argv: Argv, options: Options | None = None, *, stdin: bytes = b"") -> by
     return b"".join(stream(argv, options or Options(), stdin=stdin))
 
 
+def finds(argv: Argv, options: Options) -> bool:
+    """Whether a search program exits with 0."""
+    try:
+        run(argv, options._replace(fine=(1,)))
+    except Failed as failure:
+        if failure.code:
+            raise
+        return True
+    return False
+
+
 def stop_all(*, wait: bool = False) -> None:
     """End every running search, and start no more. `wait` gives their threads time to tidy up."""
     busy = bool(_everything.running)

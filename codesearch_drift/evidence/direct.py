@@ -26,6 +26,7 @@ _MAX_LINES = 100_000
 _FEW_LINES = 1000
 _MAX_BYTES = 32 << 20
 _MAX_MEMORY = 1 << 30
+_RUN_ERRORS = (running.Unavailable, TimeLimit, process.Failed)
 # Matching lines by path and number.
 Lines = dict[tuple[bytes, int], bytes]
 
@@ -37,6 +38,12 @@ class DirectEvidence(Evidence):
         super().__init__(search, timeout)
         self._repository = repository
         self._found: dict[Reading, tuple[Lines, bool] | None] = {}
+
+    def found_nothing(self) -> DirectEvidence:
+        """The same evidence, told that the search has just been run in vain."""
+        if self._can_run(self.search.reading):
+            self._found[self.search.reading] = {}, True
+        return self
 
     def about(self, search: Search) -> Evidence:
         return DirectEvidence(search, self.timeout, self._repository)
@@ -67,8 +74,9 @@ class DirectEvidence(Evidence):
 
     def hidden_files(self) -> list[str]:
         with suppress(CheckError):
-            if self._folder and self._paths:
-                return self._repository.hidden_files(self._folder, self._paths)
+            kind, folder = self._repository.kind, self._folder or ""
+            if folders := [path for path in self._paths or () if kind(folder, path) == "folder"]:
+                return self._repository.hidden_files(folder, folders)
         return []
 
     def expansions(self, glob: Word) -> list[str] | None:
@@ -127,26 +135,34 @@ class DirectEvidence(Evidence):
                 return os.path.join(folder, paths[0]), ["."]
         return folder, paths
 
+    def _can_run(self, reading: Reading) -> bool:
+        known = reading.patterns and UNKNOWN not in "".join(reading.patterns)
+        return bool(
+            known and self._paths is not None and not (self.rejection(reading) or self.failure)
+        )
+
     def _lines(self, reading: Reading, most: int = _MAX_LINES) -> tuple[Lines, bool] | None:
         """The lines, and whether they are all. The search is stopped past `most`."""
         if reading in self._found:
             return self._found[reading]
-        known, found = reading.patterns and UNKNOWN not in "".join(reading.patterns), None
-        if known and self._paths is not None and not self.rejection(reading) and not self.failure:
-            try:
-                found = self._run(reading, most)
-            except (running.Unavailable, TimeLimit, process.Failed) as error:
-                self.failure = f"it could not be run on the tree: {error}"
+        try:
+            found = self._run(reading, most) if self._can_run(reading) else None
+        except _RUN_ERRORS as error:
+            found, self.failure = None, f"it could not be run on the tree: {error}"
         if not found or found[1] or most == _MAX_LINES:
             self._found[reading] = found
         return found
 
-    def _run(self, reading: Reading, most: int) -> tuple[Lines, bool]:
-        search, (folder, paths), lines, size = self.search, self._place, Lines(), 0
-        assert search.tool.listing is not None
-        own = os.path.relpath(os.path.realpath(search.context.file.source.path), folder)
+    def _command(self, reading: Reading) -> tuple[list[str], process.Options]:
+        assert self.search.tool.listing is not None
+        folder, paths = self._place
         options = running.options(folder, self.timeout)._replace(memory=_MAX_MEMORY)
-        printed = process.stream(search.tool.listing(search, reading, paths), options)
+        return self.search.tool.listing(self.search, reading, paths), options
+
+    def _run(self, reading: Reading, most: int) -> tuple[Lines, bool]:
+        search, lines, size = self.search, Lines(), 0
+        own = os.path.relpath(os.path.realpath(search.context.file.source.path), self._place[0])
+        printed = process.stream(*self._command(reading))
         separator = b"\0" if search.tool.takes_pathspecs else b":"
         try:
             for path, records in output.by_file(printed, _MAX_BYTES):
@@ -173,8 +189,16 @@ class DirectEvidence(Evidence):
         return any(map(self.is_ignored, self.search.paths))
 
     def finds_any(self, reading: Reading) -> bool | None:
-        found = self._lines(reading, most=0)
-        return found and bool(found[0])
+        if reading in self._found or not self._can_run(reading):
+            return super().finds_any(reading)
+        try:
+            if process.finds(*self._command(reading._replace(flags=(*reading.flags, "-q")))):
+                return True
+        except _RUN_ERRORS as error:
+            self.failure = f"it could not be run on the tree: {error}"
+            return None
+        self._found[reading] = {}, True
+        return False
 
     def hits(self, reading: Reading) -> list[Example]:
         lines, complete = self._lines(reading, _FEW_LINES) or ({}, False)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 
-from codesearch_drift.core import globs, process, ripgrep
+from codesearch_drift.core import process, ripgrep
 from codesearch_drift.core.globs import Scope
-from codesearch_drift.evidence import output
+from codesearch_drift.evidence import output, plain
 from codesearch_drift.evidence.tree import Tree
 
 
@@ -25,30 +24,30 @@ class MatchingTree(Tree):
         withheld: re.Pattern[bytes],
     ) -> None:
         self._searches, self._withheld = searches, withheld
-        self._searched: list[bytes] = []
+        self._walk_flags, self._searched = walk_flags, 0
         # The matching lines of each file in the last walk.
         self.counts: dict[bytes, bytes] = {}
         super().__init__(root, scope=scope, walk_flags=walk_flags)
-        self._walked = len(self._searched)
+        self._walked = self._searched
 
     def _walk_once(self) -> list[bytes]:
         matching: set[bytes] = set()
         for arguments in self._searches:
-            argv = [*ripgrep.command(), "-cH", "--include-zero", "--null", *arguments, *self.walk]
-            self._searched, counts = output.counted(process.run(argv, self.options))
-            pairs = zip(self._searched, counts, strict=True)
-            self.counts = dict(compress(pairs, map(b"0".__ne__, counts)))
+            argv = [*ripgrep.command(), "-cH", "--stats", "--null", *arguments, *self.walk]
+            printed = process.run(argv, self.options)
+            self.counts = dict(zip(*output.counted(printed), strict=True))
+            self._searched = int(re.findall(rb"\n(\d+) files searched\n", printed[-500:])[-1])
             matching.update(self.counts)
         return sorted(path for path in matching if not self._withheld.search(path))
 
     @cached_property
-    def _in_scope(self) -> list[bytes]:
-        paths = sorted(self._searched)
-        chosen = (paths[at] for at in globs.select(paths, self._scope))
-        return [path for path in chosen if not self._withheld.search(path)]
+    def _listed(self) -> Tree:
+        tree = Tree(self.root, scope=self._scope, walk_flags=self._walk_flags)
+        tree.drop({at for at, path in enumerate(tree.files) if self._withheld.search(path)})
+        return tree
 
     def searched(self, scope: Scope) -> int:
         """How many files of a scope were searched."""
-        if not (any(scope) or self._scope.include or "--hidden" in self.walk):
-            return len(self._searched)
-        return len(globs.select(self._in_scope, scope))
+        if any(scope) or self._scope.include or self._searched <= plain.FEW_FILES:
+            return plain.searchable(self._listed, scope)
+        return self._searched

@@ -6,11 +6,13 @@ from operator import add
 from typing import NamedTuple
 
 from codesearch_drift.core import process, ripgrep
+from codesearch_drift.core.globs import Scope
 from codesearch_drift.evidence import output
 from codesearch_drift.evidence.job import Job, Row
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.model.finding import MAX_EXAMPLES
 
+FEW_FILES = 3
 _KEPT_BYTES = 1 << 20
 
 
@@ -49,6 +51,13 @@ def binary_files(tree: Tree, files: Sequence[int]) -> set[int]:
     """Those of the files that ripgrep takes for binary."""
     pieces = _run(tree, ["-M1", "-e", ""], tree.named(files))
     return {piece.file for piece in pieces if not piece.texts}
+
+
+def searchable(tree: Tree, scope: Scope) -> int:
+    """How many files a scope has. Binary ones do not count, if it has so few that this matters."""
+    files = tree.scoped(scope)
+    is_few = 0 < len(files) <= FEW_FILES and not tree.as_text
+    return len(files) - (len(binary_files(tree, files)) if is_few else 0)
 
 
 def _run(tree: Tree, arguments: Sequence[str], targets: Iterable[process.Argv]) -> Iterator[Hits]:

@@ -28,7 +28,6 @@ PLAIN_BUDGET = 600_000_000
 _RUN_COST = 12_000_000
 _FILE_COST = 25_000
 _BATCH_ADDRESS_SPACE = 2_000_000_000
-_FEW_FILES = 3
 _MAX_UNSIZED_FILES = 5000
 _TIMEOUT_SECONDS = 600
 _NO_LINES = Row(0, 0, 0, 0, 0, 0)
@@ -63,7 +62,7 @@ class Measurement:
     ) -> None:
         self.tree = tree
         self._all_files = all_files
-        self._binary_files: dict[Scope, int] = {}
+        self._searchable: dict[Scope, int] = {}
         asked = [(query, pattern) for query in queries for pattern in _patterns(query)]
         tasks = list(dict.fromkeys([*parallel_map(lambda each: task_for(*each), asked), *more]))
         is_absent = absent.test_for(tree, len(tasks))
@@ -117,12 +116,11 @@ class Measurement:
                 )
         return [tallies[task] for task in tasks]
 
-    def binary_files(self, scope: Scope) -> int:
-        """How many of a scope's files are never searched, if it has so few that this matters."""
-        files = self.tree.scoped(scope)
-        if scope not in self._binary_files and len(files) <= _FEW_FILES and not self.tree.as_text:
-            self._binary_files[scope] = len(plain.binary_files(self.tree, files))
-        return self._binary_files.get(scope, 0)
+    def searchable(self, scope: Scope) -> int:
+        """As `plain.searchable`, once for each scope."""
+        if scope not in self._searchable:
+            self._searchable[scope] = plain.searchable(self.tree, scope)
+        return self._searchable[scope]
 
 
 class QueryEvidence(Evidence):
@@ -160,8 +158,8 @@ class QueryEvidence(Evidence):
 
     def files_in_scope(self) -> int:
         scope, totals = self.search.query.scope, self._tally.totals
-        binary = 0 if totals.regex or totals.literal else self.measured.binary_files(scope)
-        return len(self.tree.scoped(scope)) - binary
+        has_lines = totals.regex or totals.literal
+        return len(self.tree.scoped(scope)) if has_lines else self.measured.searchable(scope)
 
     def holds_files(self, scope: Scope) -> bool:
         return globs.selects_any(self.tree.files, scope)

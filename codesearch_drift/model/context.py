@@ -56,7 +56,7 @@ class Call(NamedTuple):
     cut_at: int = 0
     # The call has run, and found something.
     found_lines: bool = False
-    # The agent asked us to search, so a likely cause of an empty result is worth its cost.
+    # We ran it for the agent and it found nothing, so a likely cause is worth its cost.
     wants_hints: bool = False
 
 

@@ -104,11 +104,8 @@ class Case(NamedTuple):
     @property
     def finds_nothing(self) -> bool:
         """Whether the search matches no line of the tree; without a tree, whether it found none."""
-        context = self.search.context
-        if context.call.found_lines or context.outcome.kind not in ("", "empty", "unknown"):
-            return False
         found = self.evidence.finds_any(self.search.reading)
-        return context.outcome.kind == "empty" if found is None else not found
+        return self.search.context.outcome.kind == "empty" if found is None else not found
 
     def fault(
         self, message: str, word: Word, edits: Iterable[Edit] = (), safe: bool = False, **more: Any

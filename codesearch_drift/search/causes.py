@@ -27,7 +27,7 @@ def explain(request: Request, query: Search, settings: Settings, repository: Rep
     searches, _ = agent_call.read(request.tool, _fields(request, query), context)
     session = Session(
         settings._replace(strict=True),
-        lambda each: DirectEvidence(each, _SECONDS, repository),
+        lambda each: DirectEvidence(each, _SECONDS, repository).found_nothing(),
         shows_lines=False,
     )
     remarks = (

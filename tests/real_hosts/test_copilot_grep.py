@@ -39,8 +39,9 @@ def test_a_correct_search_runs_without_a_remark(heard, call):
 
 
 @pytest.mark.parametrize("call", ["flood", "glob from the top"])
-def test_a_flood_is_denied_with_the_reason(heard, call):
-    assert f"{Copilot.denial}: {REMARK}returns 6,000 lines" in heard[call]
+def test_a_flood_is_let_through_since_the_tool_sums_it_up(heard, call):
+    assert "[grep content: 6000 matches" in heard[call]
+    assert REMARK not in heard[call]
 
 
 def test_a_limited_flood_runs(heard):

@@ -20,7 +20,7 @@ _HEAD = rf"""^(?:(?:rg|e?grep)(?: +{_OPTION})* +|(?:-[A-Za-z]+ +)+(?=["']))["']?
 def check(case: Case) -> Faults:
     search, text = case.search, case.search.pattern
     core = re.sub(_TAIL, "", re.sub(_HEAD, "", text))
-    if search.form != "fields" or core == text or not core:
+    if search.form != "fields" or core == text or not core or not case.finds_nothing:
         return
     if text[0] in "\"'" or re.match(_HEAD, text):
         core = core.strip("\"'")

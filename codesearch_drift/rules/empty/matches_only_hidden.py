@@ -19,7 +19,8 @@ def check(case: Case) -> Faults:
     if not (hidden := case.evidence.hidden_files()):
         return
     # A named file is searched whatever the filters say, so these lines only prompt the real search.
-    if not near_miss.hits(case, Repair(paths=tuple(hidden))):
+    in_hidden = case.evidence.about(Repair(paths=tuple(hidden)).applied(search))
+    if not in_hidden.finds_any(search.reading) or not case.finds_nothing:
         return
     repair = Repair(options=(*search.options, Option.of("--hidden")))
     without_git = Repair(options=(*(repair.options or ()), Option.of("--glob", "!.git")))

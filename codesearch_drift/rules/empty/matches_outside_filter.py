@@ -20,7 +20,9 @@ def check(case: Case) -> Faults:
     search, repair = case.search, near_miss.without_filters(case)
     is_text = search.dialect == "fixed" or plain_texts(search.pattern.replace(r"\b", ""))
     may_be_sure = is_text and _guesses_a_language(search)
-    if (may_be_sure or search.context.call.wants_hints) and (lines := near_miss.hits(case, repair)):
+    if not (may_be_sure or search.context.call.wants_hints) or not case.finds_nothing:
+        return
+    if lines := near_miss.hits(case, repair):
         lines.sort(key=lambda line: file_kinds.kind(line.path))
         is_sure = may_be_sure and file_kinds.kind(lines[0].path) == file_kinds.SOURCE
         message = f"finds nothing within {near_miss.filter_names(case)}"

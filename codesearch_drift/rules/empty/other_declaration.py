@@ -28,7 +28,10 @@ def check(case: Case) -> Faults:
     search, evidence = case.search, case.evidence
     for head, name in _declarations(case) if len(search.patterns) == 1 else ():
         # Only if the declaration itself is not found is its keyword the cause.
-        if evidence.finds_any(search.reading._replace(patterns=(head,))) is not False:
+        if (
+            not case.finds_nothing
+            or evidence.finds_any(search.reading._replace(patterns=(head,))) is not False
+        ):
             continue
         word = name if search.dialect == "fixed" else rf"\b{name}\b"
         repair = Repair(search.reading._replace(patterns=(word,)))
