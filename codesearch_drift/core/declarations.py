@@ -38,6 +38,7 @@ _FORMS = [
     (rf"(?:typedef .*[ *]|\}} *){_NAME};", False),
     (rf"(?:[\w$]+\.)*{_NAME} *[:=] *(?:async +)?(?:function\b|\([^()]*\)[^=()]*=>)", True),
     (rf"{_NAME}(?:, \w+)* := ", False),
+    (rf"(?:const|let|var) +[\[{{] *{_NAME} *[,\]}}].*=", False),
     # A function or method without a keyword: its line opens the body, or starts with a modifier.
     (rf"{_NO_TYPE}{_TYPES}(?:\w+::)*{_NAME}(?:<[^()]*>)? ?\([^()'\"]*\)[^()=;]*\{{$", True),
     (rf"(?:(?:{MODIFIERS}) +)+{_TYPES}{_NAME} *\([^;]*$", True),

@@ -65,6 +65,10 @@ class DirectEvidence(Evidence):
             return "other"
         return self._repository.kind(self._folder, path.value)
 
+    def spelled(self, name: str) -> str:
+        root = self._repository.root
+        return os.path.relpath(os.path.join(root, name), os.path.realpath(self._folder or root))
+
     def nearest_path(self, path: Word) -> NearPath | None:
         from codesearch_drift.evidence.near_paths import nearest
 

@@ -101,6 +101,10 @@ class Evidence:
         """The project's own files under its paths that a walk skips as hidden."""
         return []
 
+    def spelled(self, name: str) -> str:
+        """How the search must spell a path that starts at the root."""
+        return name
+
     def nearest_path(self, path: Word) -> NearPath | None:
         """What a path that does not exist was probably meant to be."""
         return None

@@ -91,7 +91,9 @@ def _argument_edits(search: Search, repair: Repair) -> Iterator[Edit]:
         )
         yield Edit(search.program.end, search.program.end, "".join(f" {each}" for each in new))
     for word, path in zip_longest(search.paths, repair.paths) if repair.paths else ():
-        if path is None:
+        if word is None:
+            yield Edit(search.words[-1].end, search.words[-1].end, f" {quote(path)}")
+        elif path is None:
             yield Edit(word.start, word.end, "")
         elif path != word.value:
             yield respell(search, word, path)

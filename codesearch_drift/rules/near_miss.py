@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from codesearch_drift.core.text import counted
 from codesearch_drift.model.fault import Basis, Fault, Repair
 from codesearch_drift.model.finding import Example
-from codesearch_drift.model.search import Reading
+from codesearch_drift.model.search import Option, Reading
 from codesearch_drift.rules.case import Case
 
-FILTERS = ("--glob", "--iglob", "--include", "--type")
 _NAMED_FILES = 3
 
 
@@ -39,6 +38,18 @@ def filter_names(case: Case) -> str:
         if each.value
     )
     return " with ".join(names)
+
+
+def anywhere(case: Case, repair: Repair) -> Repair:
+    """The repair, made to search the whole project."""
+    search = case.search
+    descend = [Option.of("--recursive")] * (not search.recursive)
+    top = case.evidence.spelled(".")
+    paths = () if top == "." and search.form == "fields" else (top,)
+    return repair._replace(
+        paths=paths,
+        options=(*(search.options if repair.options is None else repair.options), *descend),
+    )
 
 
 def files(lines: Sequence[Example]) -> list[str]:

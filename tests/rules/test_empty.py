@@ -55,6 +55,12 @@ def said(project):
         ("Corner Shop", {"glob": "*.ts"}, "1 line in src/index.html outside", {}),
         ("function addItem", {}, "at src/cart.ts:1", {"pattern": r"\baddItem\b"}),
         (r"^func Round\(", {}, "at lib/tax.go:1", {"pattern": r"\bRound\b"}),
+        (
+            "func Round",
+            {"path": "src"},
+            "elsewhere, at lib/tax.go:1",
+            {"pattern": r"\bRound\b", "path": "lib/tax.go"},
+        ),
         ("addItem", {"offset": 290}, "no line number", {}),
         ('addItem" -A 6', {}, "command line", {"pattern": "addItem"}),
         ("addItem --include=*.ts", {}, "command line", {"pattern": "addItem"}),
@@ -83,6 +89,8 @@ def test_a_sure_cause_ends_in_a_call_that_gets_no_remark(said, pattern, more, ca
         ("grep -rn --include='*.ts' 'Corner Shop' .", "outside it"),
         ("grep -rn 'def addItem' src", "declared in another way"),
         ("grep -n Round lib/gone.py", "the nearest that does is lib"),
+        ("grep -n 'def Round' src/cart.ts", "declared elsewhere"),
+        ("grep Order src/*.tsx", "no file matches `src/*.tsx`"),
         ("rg -t surql DEFINE", "no file type"),
     ],
 )

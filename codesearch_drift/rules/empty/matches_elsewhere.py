@@ -9,8 +9,8 @@ def check(case: Case) -> Faults:
     search = case.search
     if not search.paths:
         return
-    anywhere = Repair(paths=())
-    unfiltered = near_miss.without_filters(case)._replace(paths=())
+    anywhere = near_miss.anywhere(case, Repair())
+    unfiltered = near_miss.anywhere(case, near_miss.without_filters(case))
     for repair in (anywhere, unfiltered) if search.filters else (anywhere,):
         if lines := near_miss.hits(case, repair):
             place = ", ".join(path.value for path in search.paths)

@@ -30,6 +30,31 @@ def check(case: Case) -> Faults:
         folder = _before_glob(path)
         if _should_exist(case, path) and case.evidence.path_kind(folder) == "missing":
             yield from _missing(case, path, folder)
+        elif context.kind == "agent" and path.globs and _should_exist(case, path):
+            yield from _glob_without_files(case, path, folder)
+
+
+def _glob_without_files(case: Case, path: Word, folder: Word) -> Faults:
+    """The shell passes such a glob on as it is, and no file has that name."""
+    search = case.search
+    if case.evidence.expansions(path) == [] and not (
+        search.folder_is_guess or search.tool.takes_pathspecs
+    ):
+        paths = (folder.value or "." if each is path else each.value for each in search.paths)
+        name = Option.of(
+            "--include" if search.tool.name == "grep" else "--glob", path.value.rpartition("/")[2]
+        )
+        descend = [Option.of("--recursive")] * (not search.recursive)
+        repair = Repair(paths=(*paths,), options=(*search.options, *descend, name))
+        message = f"no file matches `{path.value}`"
+        yield Fault(
+            message,
+            search.span_of(path),
+            "tree",
+            (repair,) * (len(search.paths) == 1),
+            fatal=len(search.paths) == 1,
+            subject=path.value,
+        )
 
 
 def _missing(case: Case, path: Word, folder: Word) -> Faults:
