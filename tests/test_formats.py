@@ -53,3 +53,48 @@ def test_each_finding_carries_the_fix_for_its_own_fault(project):
     fixes = {f["rule"]: f["fix"] for f in project.json("scan")["searches"][0]["findings"]}
     assert '--include="*.c"' in fixes["ARGS"]
     assert fixes["DIALECT"].startswith("grep -rE ")
+
+
+FAULTY = {"a.sh": "é; grep -r 'one|two' .\ngrep -r 'aa|bb' .\nrg 'f(' .\n", "b.js": "x\ndebugger\n"}
+
+
+def test_concise(project):
+    done = project.write(FAULTY).run("scan", "--format", "concise")
+    lines = done.stdout.splitlines()
+    assert (done.returncode, len(lines)) == (1, 3)
+    assert lines[0].startswith("a.sh:1:16: error: ")
+    assert lines[0].endswith(" [bare-bar-in-basic-grep]")
+    assert "3 of 3 searches flagged" in done.stderr
+    guard = project.run("-e", "-F debugger expect:0", "--format", "concise").stdout
+    assert guard.startswith("b.js:2:1: error: ")
+
+
+def test_statistics(project):
+    done = project.write(FAULTY).run("scan", "--statistics")
+    assert done.returncode == 1
+    assert [line.split()[:3] for line in done.stdout.splitlines()[:2]] == [
+        ["2", "error", "bare-bar-in-basic-grep"],
+        ["1", "error", "invalid-regex"],
+    ]
+    assert [row["count"] for row in project.json("scan", "--statistics")["statistics"]] == [2, 1]
+    assert "text or json" in project.refused("scan", "--statistics", "--format", "sarif")
+
+
+def test_stdin_is_judged_as_the_named_file_and_no_file_is_touched(project):
+    project.write({"ci/a.sh": "true\n", "codesearch-drift.toml": 'exclude = ["/vendor"]\n'})
+    text = "\ufeffrg 'f(' .\r\n"
+    for name in ("ci/a.sh", "new/folder/b.sh"):
+        done = project.run("scan", "--stdin-filename", name, "--format", "concise", stdin=text)
+        assert (done.returncode, done.stdout.split(": ")[0]) == (1, f"{name}:1:6")
+    assert project.run("scan", "--stdin-filename", "vendor/a.sh", stdin=text).returncode == 0
+    fixed = project.run("scan", "--stdin-filename", "ci/a.sh", "--fix", stdin=text)
+    assert (fixed.returncode, fixed.stdout) == (0, "\ufeffrg -F 'f(' .\r\n")
+    assert "1 fixed" in fixed.stderr
+    assert project.read("ci/a.sh") == "true\n"
+    assert "takes no PATH" in project.refused("scan", "ci", "--stdin-filename", "a.sh")
+
+
+def test_help_leads_with_the_two_gates(project):
+    commands = project.run("--help").stdout.partition("Commands:\n")[2]
+    assert [line.split()[0] for line in commands.splitlines()[:2]] == ["audit", "scan"]
+    assert "  init " in commands.partition("Commands for coding agents:")[2]

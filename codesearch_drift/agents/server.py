@@ -1,6 +1,7 @@
 """The MCP server: three tools, each thin over the search and the notes."""
 
 import os
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
@@ -69,6 +70,19 @@ def _listed(texts: str | list[str]) -> list[str]:
 
 def _given(texts: str | list[str]) -> list[str]:
     return [text for text in _listed(texts) if text]
+
+
+def _globs(texts: str | list[str], top: str) -> list[str]:
+    """One text may hold several, unless it starts with a real name that has a space."""
+    found = []
+    for text in _given(texts):
+        start = re.split(r"/[^/]*[*?{]", text.lstrip("!"))[0]
+        found += (
+            [text]
+            if os.path.exists(os.path.join(top, start)) and " " in start
+            else split_globs(text)
+        )
+    return found
 
 
 class _Server(MCPServer):
@@ -145,8 +159,7 @@ def build(root: str | None, settings_for: Callable[[str], Settings]) -> MCPServe
             int | None, Field(description="About how many lines, if you know", ge=0)
         ] = None,
     ) -> str:
-        globs = [each for text in _given(glob) for each in split_globs(text)]
-        globs += [f"!{each.lstrip('!')}" for text in _given(exclude) for each in split_globs(text)]
+        globs = [*_globs(glob, top), *(f"!{each.lstrip('!')}" for each in _globs(exclude, top))]
         scope = ((*_given(path),), (*globs,), file_type, hidden)
         request = Request(
             "search_text", top, *scope, output_mode, context_lines, max_results, offset

@@ -134,7 +134,10 @@ def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
         confined(path, root)
         old = read_text(path) if os.path.exists(path) else ""
         current = files.get(path, Rewrite(path, old, old))
-        plain = current.new.removeprefix(BOM).replace("\r\n", "\n")
+        # A file with both kinds of line end keeps each as it is.
+        is_crlf = 0 < old.count("\r\n") == old.count("\n")
+        plain = current.new.removeprefix(BOM)
+        plain = plain.replace("\r\n", "\n") if is_crlf else plain
         try:
             new = change(plain)
         except (ValueError, RecursionError) as error:
@@ -144,7 +147,7 @@ def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
                 f"{path}: its settings have an unknown shape; nothing was changed"
             ) from error
         if new != plain:
-            new = new.replace("\n", "\r\n") if "\r\n" in old else new
+            new = new.replace("\n", "\r\n") if is_crlf else new
             files[path] = current._replace(new=BOM * old.startswith(BOM) + new if new else "")
     return [rewrite for rewrite in files.values() if rewrite.new != rewrite.old]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,6 +49,8 @@ class Request(NamedTuple):
     tracked_only: bool = False
     tighten: bool = False
     cache: bool = False
+    # The text of each query file that an editor has not saved.
+    unsaved: Mapping[str, str] = {}
 
 
 def _preload(load: Callable[[], object], seconds: float) -> threading.Timer:
@@ -75,7 +77,7 @@ def _load_rules() -> None:
 def audit(request: Request, settings: Settings, progress: Progress) -> Report:
     """Judge every query."""
     change = request.change
-    queries = [*(each for path in request.files for each in _read(path, change)), *request.queries]
+    queries = [*(each for path in request.files for each in _read(path, request)), *request.queries]
     if not queries:
         raise CheckError(f"no queries in {', '.join(request.files) or 'stdin'}")
     query_file.check_names(queries, rules.NAMES)
@@ -106,8 +108,11 @@ def audit(request: Request, settings: Settings, progress: Progress) -> Report:
     return report
 
 
-def _read(path: str, change: Change | None) -> list[Search]:
+def _read(path: str, request: Request) -> list[Search]:
     """A query file as it is being committed, if that is what is judged."""
+    if path in request.unsaved:
+        return query_file.in_source(Source(path, request.unsaved[path]))
+    change = request.change
     staged = change.staged_text(path) if change and change.staged else None
     if staged is None or (os.path.isfile(path) and staged == read_bytes(path)):
         return query_file.read(path)

@@ -1,7 +1,7 @@
 """Finding the files that may hold a search, with one walk."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codesearch_drift import tools
@@ -29,13 +29,14 @@ class Candidate(NamedTuple):
 
 
 def candidates(
-    paths: Sequence[str], exclude: Sequence[str], only: Iterable[str] | None = None
+    paths: Sequence[str], exclude: Sequence[str], only: Collection[str] | None = None
 ) -> list[Candidate]:
     """The files among and under these paths, each once. With `only`, no folder is walked."""
     found: dict[str, Candidate] = {}
     for path in paths:
-        if not os.path.lexists(path):
-            raise CheckError(f"{path}: no such file or folder")
+        if not (os.path.lexists(path) or os.path.relpath(path) in (only or ())):
+            hint = "; to read stdin, name it with --stdin-filename" * (path == "-")
+            raise CheckError(f"{path}: no such file or folder{hint}")
         root = root_of(path)
         named = not os.path.isdir(path)
         if not named and not inside(root, path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from codesearch_drift import hosts
@@ -30,7 +30,9 @@ OTHER_KIND = "scan does not read this kind of file"
 class Scan:
     """Every search among and under some paths, judged. `results` hold the hidden findings too.
 
-    With `texts`, only those files are read, as if they held these bytes.
+    With `texts`, only those files are read, as if they held these bytes. They can be fixed
+    only if they do, or if they are `unsaved`, so that the caller keeps the fixed text.
+    `repositories` may remember what earlier scans found in the tree.
     """
 
     def __init__(
@@ -39,11 +41,14 @@ class Scan:
         settings: Settings,
         progress: Progress,
         texts: Mapping[str, bytes] | None = None,
+        *,
+        unsaved: bool = False,
+        repositories: Callable[[str], Repository] | None = None,
     ) -> None:
-        self.settings, self.paths, self._texts = settings, paths, texts
+        self.settings, self.paths, self._texts, self._unsaved = settings, paths, texts, unsaved
         self.not_checked: list[NotChecked] = []
         self._files: dict[Source, tuple[Repository, list[int]]] = {}
-        searches, repository = [], cache(Repository)
+        searches, repository = [], repositories or cache(Repository)
         for candidate in discover.candidates(paths, settings.exclude, texts):
             if opened := self._open(candidate):
                 source, reader = opened
@@ -93,8 +98,9 @@ class Scan:
             elif "\0" in text[:_HEAD_BYTES]:
                 reason = "it is not UTF-8 text; if it is UTF-16, save it as UTF-8"
             elif mentions(text) or any(word in text for word in discover.OTHER_SIGNS):
-                on_disk = held is None or (os.path.isfile(path) and read_bytes(path) == held)
-                return Source(path, text, editable=on_disk), reader
+                is_own = held is None or self._unsaved
+                editable = is_own or (os.path.isfile(path) and read_bytes(path) == held)
+                return Source(path, text, editable=editable), reader
         self.not_checked += [NotChecked(path, 1, reason, reason != OTHER_KIND)] * bool(reason)
         return None
 

@@ -9,7 +9,7 @@ import click
 
 from codesearch_drift.checks import audit, query_files
 from codesearch_drift.cli import output, reporting
-from codesearch_drift.core.errors import CheckError
+from codesearch_drift.core.errors import CLEAN, CheckError
 from codesearch_drift.core.files import inside, repository_top
 from codesearch_drift.hosts import query_file
 from codesearch_drift.model.report import Report
@@ -25,6 +25,7 @@ from codesearch_drift.model.report import Report
 @reporting.fix_options
 @reporting.change_options
 @click.option("--counts", is_flag=True, help="Add a table of every query's lines.")
+@click.option("--if-present", is_flag=True, help="Pass if the project has no query file.")
 @click.option("--pre-commit", is_flag=True, help="Judge what pre-commit is being run on.")
 def command(
     root: str | None, files: tuple[str, ...], lines: tuple[str, ...], **options: Any
@@ -50,6 +51,9 @@ def command(
     paths = [*files, *options["queries"]]
     if not paths and not lines:
         paths = list(query_files.default_files(root, settings))
+    if not paths and not lines and options["if_present"]:
+        click.echo("The project has no query file, so there is nothing to audit.", err=True)
+        return CLEAN
     if not paths and not lines:
         raise CheckError(
             f"no queries: there is no {query_files.DEFAULT_FILE}. Name a query file, give one "

@@ -22,7 +22,7 @@ from codesearch_drift.core.text import printable
 @click.option("--diff", is_flag=True, help="Show the changes, and make none.")
 @click.option("--remove", is_flag=True, help="Take out what init added.")
 def command(agent: str, diff: bool, remove: bool) -> None:
-    """Add the hook, the server and a few lines of instructions to this project.
+    """Set up the hook, the server and instructions for an agent.
 
     \b
     Example:

@@ -17,18 +17,19 @@ from codesearch_drift.core import process
 from codesearch_drift.core.errors import COULD_NOT_CHECK, CheckError
 from codesearch_drift.core.text import clip, printable
 
-COMMANDS = (
-    "audit",
-    "scan",
-    "search",
-    "init",
-    "hook",
-    "mcp",
-    "transcripts",
-    "trial",
-    "notes",
-    "explain",
-)
+_SECTIONS = {
+    "Commands": ("audit", "scan", "explain", "lsp"),
+    "Commands for coding agents": (
+        "init",
+        "search",
+        "hook",
+        "mcp",
+        "notes",
+        "transcripts",
+        "trial",
+    ),
+}
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
@@ -41,6 +42,14 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"{__package__}.{cmd_name}").command
         return command
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            rows = [(name, each.get_short_help_str(70)) for name, each in commands.items() if each]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+        click.Command.format_options(self, ctx, formatter)
 
 
 def _version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
@@ -73,7 +82,7 @@ def group() -> None:
 
     \b
     Examples:
-      codesearch-drift . queries.txt
+      codesearch-drift audit . queries.txt
       codesearch-drift scan
     """
 

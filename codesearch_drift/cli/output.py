@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import threading
@@ -28,6 +29,12 @@ def write(chunks: Iterable[str], *, styled: bool = False) -> None:
             sys.stdout.write(click.unstyle(chunk) if styled and not colour else chunk)
     with _stdout_errors():
         sys.stdout.flush()
+
+
+def keep_bytes() -> None:
+    """From now on, write a file's text with the very bytes that it had."""
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -57,6 +58,7 @@ report_options = _together(
         type=click.Choice(FAIL_LEVELS),
         help="The lowest severity that gives exit 1. Default: error.",
     ),
+    click.option("--statistics", is_flag=True, help="Count the findings by code."),
     rule_options,
 )
 fix_options = _together(
@@ -96,8 +98,18 @@ def settings(starts: Collection[str], options: dict[str, Any]) -> Settings:
 
 def show(report: Report, options: dict[str, Any], fail_on: str) -> int:
     """Print a report and return the exit code."""
-    renderer = import_module(f"codesearch_drift.render.{options['format']}")
-    output.write(renderer.render(report), styled=options["format"] == "text")
+    chosen = options["format"]
+    if options.get("statistics"):
+        from codesearch_drift.render import statistics
+
+        if chosen in ("sarif", "github"):
+            raise CheckError(f"--statistics has no {chosen} format; use text or json")
+        output.write(statistics.as_json(report) if chosen == "json" else statistics.as_text(report))
+    else:
+        renderer = import_module(f"codesearch_drift.render.{chosen}")
+        output.write(renderer.render(report), styled=chosen == "text")
+        if chosen == "concise":
+            click.echo("".join(wording.closing_lines(report)), nl=False, err=True)
     return _exit_code(report, fail_on)
 
 
@@ -112,8 +124,12 @@ def fix_and_show(
     options: dict[str, Any],
     fail_on: str,
     survives: Callable[[Source, Sequence[Result]], bool] | None = None,
+    write: Callable[[str], None] | None = None,
 ) -> int:
-    """As `show`, after `--fix`; or the patch alone, for `--diff`."""
+    """As `show`, after `--fix`; or the patch alone, for `--diff`.
+
+    `write` takes each fixed text in the place of its file. The report then goes to stderr.
+    """
     report = make()
     if not wants_fixes(options):
         return show(report, options, fail_on)
@@ -121,8 +137,8 @@ def fix_and_show(
 
     if options["diff"]:
         changes = fix.changes(report, survives, unsafe=options["unsafe_fixes"])
-        for source, text, _ in changes:
-            show_diff(source.path, source.text, text)
+        for change in changes:
+            show_diff(change.source.path, change.source.text, change.text)
         total = counted(sum(change.fixes for change in changes), "fix", "fixes")
         report.remarks.append(f"{total} to apply")
         click.echo(printable(wording.summary(report)), err=True)
@@ -134,7 +150,7 @@ def fix_and_show(
             break
         for change in changes:
             try:
-                fix.apply(change)
+                write(change.text) if write else fix.apply(change)
                 fixed += change.fixes
             except CheckError as error:
                 failures[change.source.path] = str(error)
@@ -142,7 +158,8 @@ def fix_and_show(
     report.failure = "; ".join(failures.values()) or report.failure
     report.figures["fixed"] = fixed
     report.remarks.append(f"{fixed:,} fixed")
-    return show(report, options, fail_on)
+    with redirect_stdout(sys.stderr if write else sys.stdout):
+        return show(report, options, fail_on)
 
 
 def show_diff(path: str, old: str, new: str) -> None:
@@ -154,5 +171,5 @@ def show_diff(path: str, old: str, new: str) -> None:
         parts = (part for line in lines for part in line.rstrip("\r\n").split("\n"))
         lines = ("\t".join(map(printable, part.split("\t"))) + "\n" for part in parts)
     else:
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
+        output.keep_bytes()
     output.write(lines)

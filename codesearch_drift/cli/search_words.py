@@ -45,7 +45,11 @@ class SearchWords:
             elif given := _options(word, rest):
                 for option in given:
                     self._take(option, word)
-            elif self.queries and not self._flags and _is_path(word, root):
+            elif (
+                self.queries
+                and not {*self._flags} & {"-F", *_DECLARATIONS}
+                and _is_path(word, root)
+            ):
                 self.fields["path"] += (word,)
             else:
                 self._add(word)
@@ -65,7 +69,9 @@ class SearchWords:
             self.fields["output_mode"] = _MODES[name]
         elif name == "--glob":
             self.fields["glob"] += (value,)
-        elif name == "--type" and "file_type" not in self.fields:
+        elif name == "--type":
+            if "file_type" in self.fields:
+                raise CheckError("only one file type can be given; for more, use -g '*.{ts,py}'")
             self.fields["file_type"] = value
         elif name == "--context" and re.fullmatch("[0-9]{1,9}", value):
             self.fields["context_lines"] = int(value)
@@ -89,5 +95,8 @@ def _options(word: str, rest: Iterator[str]) -> list[Option]:
 
 
 def _is_path(word: str, root: str) -> bool:
-    looks_so = re.fullmatch(r"\./\S+|[\w.-][\w./-]*/", word)
+    looks_so = re.fullmatch(r"\./\S+|[\w.-][\w./-]*/", word) or (
+        re.fullmatch(r"[\w./-]+/[\w.-]+", word)
+        and os.path.isdir(os.path.join(root, os.path.dirname(word)))
+    )
     return bool(word) and (os.path.exists(os.path.join(root, word)) or bool(looks_so))

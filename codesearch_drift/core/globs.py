@@ -122,6 +122,11 @@ def _of_types(types: tuple[str, ...]) -> re.Pattern[bytes]:
     return re.compile(rf"(?:{'|'.join(spelled)})\Z".encode())
 
 
+def has_wildcard(glob: str) -> bool:
+    """Whether it may select more than one path."""
+    return any(char in glob for char in "*?[{")
+
+
 def names_hidden(glob: str) -> bool:
     """Whether a glob spells out a name that starts with a dot."""
     return re.search(r"(?:^|[/{,])\.[^./]", glob) is not None

@@ -141,9 +141,8 @@ class _Editor(NamedTuple):
     def _addition(self, node: _Node, entries: list[tuple[str, Any]], ends_in_comma: bool) -> Edit:
         at, inside = self._last_text(node), self.text[node.value_start : node.end]
         if node.children and "\n" not in inside:
-            return Edit(
-                at, at, ",".join(f" {key}{_written(value, None)}" for key, value in entries)
-            )
+            added = ",".join(f" {key}{_written(value, None)}" for key, value in entries)
+            return Edit(at, at, added + "," * ends_in_comma)
         line = self.text[self.text.rfind("\n", 0, node.value_start) + 1 :]
         margin = "\n" + line[: len(line) - len(line.lstrip(" \t"))]
         lines = ",".join(f"\n{key}{_written(value, self.unit)}" for key, value in entries)

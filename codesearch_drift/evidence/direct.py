@@ -166,7 +166,7 @@ class DirectEvidence(Evidence):
     def _run(self, reading: Reading, most: int) -> tuple[Lines, bool]:
         search, lines, size = self.search, Lines(), 0
         own = os.path.relpath(os.path.realpath(search.context.file.source.path), self._place[0])
-        printed = process.stream(*self._command(reading))
+        printed = self._repository.output(*self._command(reading))
         separator = b"\0" if search.tool.takes_pathspecs else b":"
         try:
             for path, records in output.by_file(printed, _MAX_BYTES):
@@ -182,18 +182,26 @@ class DirectEvidence(Evidence):
 
     def _skips(self, path: bytes) -> bool:
         """ugrep, and some agents' tools, leave out ignored files that our run of theirs meets."""
+        # A path that is named is searched, ignored or not.
+        return (
+            self._may_skip
+            and not self._repository.is_listed(self._full(path))
+            and not self._names_ignored
+        )
+
+    @cached_property
+    def _may_skip(self) -> bool:
         search, context = self.search, self.search.context
         is_ugrep = context.other_grep == "ugrep" and search.tool.name == "grep" and search.recursive
-        may_skip = is_ugrep or (context.call.skips_ignored and search.filters)
-        # A path that is named is searched, ignored or not.
-        return bool(may_skip) and not self._may_show(path) and not self._names_ignored
+        return is_ugrep or bool(context.call.skips_ignored and search.filters)
 
     @cached_property
     def _names_ignored(self) -> bool:
         return any(map(self.is_ignored, self.search.paths))
 
     def finds_any(self, reading: Reading) -> bool | None:
-        if reading in self._found or not self._can_run(reading):
+        # Whether ugrep or GNU grep runs is not known, so what either would find counts.
+        if (reading in self._found and not self._may_skip) or not self._can_run(reading):
             return super().finds_any(reading)
         try:
             if process.finds(*self._command(reading._replace(flags=(*reading.flags, "-q")))):
@@ -215,8 +223,19 @@ class DirectEvidence(Evidence):
         lines, complete = found
         (path, _), text = max(lines.items(), key=lambda each: len(each[1]), default=((b"", 0), b""))
         longest = os.fsdecode(path), output.size([text])
-        counts = len({name for name, _ in lines}), sum(len(name) for name, _ in lines)
+        counts = len({name for name, _ in lines}), self._prefix_bytes(lines)
         return Volume(len(lines), output.size([*lines.values()]), complete, longest, *counts)
+
+    def _prefix_bytes(self, lines: Lines) -> int:
+        """The paths and numbers that the search prints before its lines."""
+        search, (folder, paths) = self.search, self._place
+        several = len(paths) > 1 or self._repository.kind(folder, [*paths, "."][0]) == "folder"
+        names = several and not search.has("--no-filename", "--heading")
+        numbers = search.has("--line-number") or search.form == "fields"
+        return sum(
+            names * (len(name.removeprefix(b"./")) + 1) + numbers * (len(str(number)) + 1)
+            for name, number in (lines if search.context.call.cut_at else ())
+        )
 
     def lines(self, reading: Reading, most: int) -> list[Example]:
         found = self._lines(reading)
@@ -248,13 +267,13 @@ class DirectEvidence(Evidence):
         sides = zip((_only_in(before, after), _only_in(after, before)), names, strict=True)
         return tuple(each for side in sides for each in islice(self._shown(*side), MAX_EXAMPLES))
 
-    def _may_show(self, name: bytes) -> bool:
-        return self._repository.may_show(os.path.join(self._place[0], os.fsdecode(name)))
+    def _full(self, name: bytes) -> str:
+        return os.path.join(self._place[0], os.fsdecode(name))
 
     def _shown(self, lines: Lines, reading: str, start: str = ".") -> Iterable[Example]:
         for name, number in sorted(lines):
-            if self._may_show(name):
-                path = os.path.relpath(os.path.join(self._place[0], os.fsdecode(name)), start)
+            if self._repository.may_show(self._full(name)):
+                path = os.path.relpath(self._full(name), start)
                 yield Example(
                     path, number, excerpt(lines[name, number], self.search.pattern), reading
                 )

@@ -28,9 +28,9 @@ class Volume(NamedTuple):
     complete: bool = True
     # The path and the size of its longest line, where that is known.
     longest: tuple[str, int] = ("", 0)
-    # The files that hold the lines, and the bytes of their paths, once for each line.
+    # The files that hold the lines, and for an agent the bytes of paths and line numbers.
     files: int = 0
-    path_bytes: int = 0
+    prefix_bytes: int = 0
 
 
 class NearPath(NamedTuple):
@@ -73,9 +73,8 @@ class Evidence:
         if search.tool.probe is None or search.has("--null-data", "--multiline", "--file"):
             return None
         try:
-            argv, options = search.tool.probe(search, reading), running.options(None, self.timeout)
             given = "".join(f"{line}\n" for line in lines).encode(errors="replace")
-            printed = process.run(argv, options._replace(memory=running.MAX_MEMORY), stdin=given)
+            printed = running.printed((*search.tool.probe(search, reading),), given, self.timeout)
         except (Unavailable, TimeLimit, process.Failed, UnicodeError):
             return None
         return {*printed.decode(errors="replace").split("\n")} & {*lines}

@@ -13,7 +13,7 @@ from codesearch_drift.evidence.tree import Tree
 
 
 class MatchingTree(Tree):
-    """Each of `searches` is the arguments of one walk. `withheld` finds paths to leave out."""
+    """Each of `searches` is the arguments of a walk. `left_out` finds paths that do not count."""
 
     def __init__(
         self,
@@ -21,9 +21,9 @@ class MatchingTree(Tree):
         searches: Sequence[Sequence[str]],
         scope: Scope,
         walk_flags: Sequence[str],
-        withheld: re.Pattern[bytes],
+        left_out: re.Pattern[bytes],
     ) -> None:
-        self._searches, self._withheld = searches, withheld
+        self._searches, self._left_out = searches, left_out
         self._walk_flags, self._searched = walk_flags, 0
         # The matching lines of each file in the last walk.
         self.counts: dict[bytes, bytes] = {}
@@ -38,12 +38,12 @@ class MatchingTree(Tree):
             self.counts = dict(zip(*output.counted(printed), strict=True))
             self._searched = int(re.findall(rb"\n(\d+) files searched\n", printed[-500:])[-1])
             matching.update(self.counts)
-        return sorted(path for path in matching if not self._withheld.search(path))
+        return sorted(path for path in matching if not self._left_out.search(path))
 
     @cached_property
     def _listed(self) -> Tree:
         tree = Tree(self.root, scope=self._scope, walk_flags=self._walk_flags)
-        tree.drop({at for at, path in enumerate(tree.files) if self._withheld.search(path)})
+        tree.drop({at for at, path in enumerate(tree.files) if self._left_out.search(path)})
         return tree
 
     def searched(self, scope: Scope) -> int:

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
+from collections.abc import Iterator
 from itertools import islice
 
-from codesearch_drift.core import git, process, ripgrep
+from codesearch_drift.core import git, process, ripgrep, secrets
 from codesearch_drift.core.files import inside
 from codesearch_drift.evidence.interface import PathKind
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.shell.words import BARE, BARE_VARIABLE, Word
 
 _MAX_EXPANSIONS = 2000
+_MAX_REMEMBERED = 500
+_MAX_REMEMBERED_BYTES = 100_000
 _MAX_HIDDEN_FILES = 1000
 # Hidden files, but nothing that git ignores, whatever a `.ignore` file says.
 NOT_IGNORED = ["--hidden", "--no-ignore-dot", "--glob=!.git"]
 # An unpacked archive has no .git, but its .gitignore still marks what is private.
 _SHOWN = [*NOT_IGNORED, "--no-require-git"]
+
+
+def _is_secret(name: str) -> bool:
+    return re.search(secrets.ANYWHERE, f"./{name}", re.I) is not None
 
 
 def _is_plain(path: str) -> bool:
@@ -32,7 +40,8 @@ class Repository:
         self._lock = threading.Lock()
         self._tree: Tree | None = None
         self._lines: dict[str, list[str]] = {}
-        self._may_show: dict[str, bool] = {}
+        self._outputs: dict[tuple[str | None, ...], list[bytes]] = {}
+        self._listed: dict[str, bool] = {}
 
     def kind(self, folder: str, path: str) -> PathKind:
         """What a path names, from a folder."""
@@ -77,6 +86,19 @@ class Repository:
                 self._lines[text] = output.decode(errors="replace").split("\n")
         return self._lines[text]
 
+    def output(self, argv: list[str], options: process.Options) -> Iterator[bytes]:
+        """A search's output. If it is small it is remembered, as the same search often recurs."""
+        if (key := (options.cwd, *argv)) in self._outputs:
+            yield from self._outputs[key]
+            return
+        blocks, size = [], 0
+        for block in process.stream(argv, options):
+            size += len(block)
+            blocks += [block] * (size <= _MAX_REMEMBERED_BYTES)
+            yield block
+        if size <= _MAX_REMEMBERED_BYTES and len(self._outputs) < _MAX_REMEMBERED:
+            self._outputs[key] = blocks
+
     def hidden_files(self, folder: str, paths: list[str]) -> list[str]:
         """The hidden files below some paths, from a folder. In git, only those that it tracks."""
         if os.path.exists(os.path.join(self.root, ".git")):
@@ -85,6 +107,7 @@ class Repository:
             listed = [
                 self.tree.name(at) for at, path in enumerate(self.tree.files) if b"/." in path
             ]
+        listed = [name for name in listed if not _is_secret(name)]
         found = []
         for path in paths:
             start = os.path.join(os.path.realpath(os.path.join(folder, path)), "")
@@ -102,9 +125,15 @@ class Repository:
             self._tree = self._tree or Tree(self.root, walk_flags=_SHOWN, needed=())
         return self._tree
 
+    def is_listed(self, path: str) -> bool:
+        """Whether a file is one that git does not ignore."""
+        if path not in self._listed:
+            name = os.path.relpath(os.path.realpath(path), self.root)
+            self._listed[path] = self.tree.find_name(name) >= 0
+        return self._listed[path]
+
     def may_show(self, path: str) -> bool:
         """Whether a file's lines may be printed."""
-        if path not in self._may_show:
-            name = os.path.relpath(os.path.realpath(path), self.root)
-            self._may_show[path] = self.tree.find_name(name) >= 0
-        return self._may_show[path]
+        return self.is_listed(path) and not _is_secret(
+            os.path.realpath(path).removeprefix(self.root)
+        )

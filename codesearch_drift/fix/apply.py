@@ -6,16 +6,21 @@ from typing import NamedTuple
 
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import read_bytes, write_text
-from codesearch_drift.core.text import Source, edited
+from codesearch_drift.core.text import Edit, Source, edited
 from codesearch_drift.model.finding import Result
 
 
 class Change(NamedTuple):
-    """A source's new text, and how many searches it mends."""
+    """The edits of a source, and how many searches they mend."""
 
     source: Source
-    text: str
+    edits: set[Edit]
     fixes: int
+
+    @property
+    def text(self) -> str:
+        """The source's text with the edits made."""
+        return edited(self.source.text, self.edits)
 
 
 Check = Callable[[Source, Sequence[Result]], bool]
@@ -39,7 +44,7 @@ def changes(results: Iterable[Result], survives: Check | None, *, unsafe: bool) 
     for source, taken in by_source.items():
         if taken := _surviving(source, taken, survives) if survives else taken:
             edits = {edit for result in taken for edit in result.fixes[0].edits}
-            found.append(Change(source, edited(source.text, edits), len(taken)))
+            found.append(Change(source, edits, len(taken)))
     return found
 
 

@@ -90,7 +90,11 @@ def _argument_edits(search: Search, repair: Repair) -> Iterator[Edit]:
             if option not in search.options
         )
         yield Edit(search.program.end, search.program.end, "".join(f" {each}" for each in new))
-    for word, path in zip_longest(search.paths, repair.paths) if repair.paths else ():
+    new_paths, old_paths = repair.paths or (), [word.value for word in search.paths]
+    if new_paths and {*new_paths} < {*old_paths}:
+        yield from (Edit(w.start, w.end, "") for w in search.paths if w.value not in new_paths)
+        return
+    for word, path in zip_longest(search.paths, new_paths) if new_paths else ():
         if word is None:
             yield Edit(search.words[-1].end, search.words[-1].end, f" {quote(path)}")
         elif path is None:

@@ -188,14 +188,17 @@ def _options(tool: AgentTool, fields: Fields) -> Iterator[Option]:
         if option == "--glob" and tool.splits_globs:
             values = [glob for each in values for glob in split_globs(each)]
         elif option == "--glob" and tool is _VS_CODE:
-            # A folder's name selects its files.
-            values = [
-                f"**/{glob.removeprefix('**/')}{end}" for glob in values for end in ("", "/**")
-            ]
+            values = [*map(_vs_code_glob, values)]
         elif option == "--type" and tool is _COPILOT:
             values = [{"tsx": "ts", "jsx": "js"}.get(each, each) for each in values]
         yield from (Option.of(option, value) for value in values)
     yield from (Option.of(name) for name, switch in tool.switches.items() if switch.is_on(fields))
+
+
+def _vs_code_glob(glob: str) -> str:
+    """It may start anywhere, and a folder's name selects its files."""
+    name = glob.removeprefix("**/").rstrip("/")
+    return f"**/{name}" if re.search(r"[*.][^/]*$", name) else f"**/{name}/**"
 
 
 def _dialect(tool: AgentTool, fields: Fields, pattern: str) -> Dialect:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from codesearch_drift import rules
 from codesearch_drift.core.settings import Severity
 from codesearch_drift.model.fault import Fault
 from codesearch_drift.model.finding import Lowered
@@ -26,6 +27,7 @@ _PLACEHOLDERS = {
     "brackets-as-set": r"(?i)^\[(?!(?:error|warn|warning|info|debug|fatal|todo)\])[a-z][^\]]+\]$",
     "dead-anchor": r"(?:^|[|/])\$[A-Z_]+\b.*\||\|\$[A-Z_]+\b",
 }
+_OF_PATHS = ("missing-path", "unquoted-space", "folder-without-recursion")
 _MACOS_PROGRAMS = (
     r"\b(?:defaults (?:read|write)|diskutil|dscl|hdiutil|ioreg|launchctl|networksetup|osascript"
     r"|PlistBuddy|plutil|pmset|scutil|sw_vers|system_profiler|xcodebuild|xcrun|SRCROOT)\b"
@@ -174,13 +176,10 @@ def text_is_meant(code: str, fault: Fault, case: Case) -> str:
 
 def path_may_be_made(code: str, fault: Fault, case: Case) -> str:
     """A path is wrong today, but the script or a build may make it before the search runs."""
-    if (
-        code not in ("missing-path", "unquoted-space", "folder-without-recursion")
-        or fault.basis != "tree"
-    ):
+    if code not in _OF_PATHS or fault.basis != "tree":
         return ""
     search, evidence, path = case.search, case.evidence, fault.subject.rstrip("/")
-    mentions, script = search.context.file.mentions, search.context.script
+    mentions = search.context.file.mentions
     if code == "folder-without-recursion":
         return (
             "the script writes a file of that name"
@@ -193,15 +192,7 @@ def path_may_be_made(code: str, fault: Fault, case: Case) -> str:
     ):
         return "git ignores the path, or it has a template, so a build makes it"
     if search.context.kind == "agent":
-        earlier = (
-            [s for s in script.stages() if s.node.start_byte < search.words[0].start]
-            if script
-            else []
-        )
-        writes = (
-            s.name not in programs.READ_ONLY or (s.simple and s.simple.redirects) for s in earlier
-        )
-        return "an earlier command of the call may make it" if any(writes) else ""
+        return ""
     parts = path.split("/")
     gone = (
         at
@@ -213,6 +204,30 @@ def path_may_be_made(code: str, fault: Fault, case: Case) -> str:
         return "the file names the path elsewhere, and may make it"
     moves = search.flow.input == "inherited" and any(mentions(r"(?<![\w/-])(?:cd|pushd) "))
     return "its caller may have changed the folder" if moves else ""
+
+
+def call_may_change_the_tree(code: str, fault: Fault, case: Case) -> str:
+    """An earlier command of the agent's call may make or remove the files that are searched."""
+    search, script = case.search, case.search.context.script
+    rests_on_files = code in _OF_PATHS or rules.GROUP_OF[code] in ("VOLUME", "EMPTY")
+    if search.context.kind != "agent" or not script or fault.basis != "tree" or not rests_on_files:
+        return ""
+    if search.context.outcome.kind == "flooded":
+        return ""
+    for stage in script.stages():
+        redirects = stage.simple.redirects if stage.simple else []
+        saves = any(">" in how and not re.fullmatch(r"\d|/dev/\w+", to) for _, how, to in redirects)
+        if stage.node.start_byte < search.words[0].start and (
+            saves or stage.name not in programs.READ_ONLY
+        ):
+            return f"`{stage.name}` runs before it, and may change the files"
+    return ""
+
+
+def folder_is_unknown(code: str, fault: Fault, case: Case) -> str:
+    """The agent's host does not say where the call runs, and the word may be a path there."""
+    is_doubtful = code == "unquoted-space" and case.search.folder_is_guess
+    return "it may run in another folder" if is_doubtful else ""
 
 
 def tool_retries(code: str, fault: Fault, case: Case) -> str:
@@ -246,6 +261,8 @@ EXCEPTIONS: dict[Callable[[str, Fault, Case], str], Severity] = {
     test_would_fail: "note",
     text_is_meant: "note",
     path_may_be_made: "note",
+    call_may_change_the_tree: "note",
+    folder_is_unknown: "note",
     tool_retries: "note",
     may_be_text: "warning",
 }

@@ -1,3 +1,3 @@
 """One module for each output format. Each has `render(report)`, which yields text."""
 
-FORMATS = ("text", "json", "sarif", "github")
+FORMATS = ("text", "json", "sarif", "github", "concise")

@@ -41,9 +41,7 @@ def render(report: Report) -> Iterator[str]:
         yield "\n".join([style("More of the same:", bold=True), *brief]) + "\n\n"
     if rows:
         yield "\n".join(_table(rows)) + "\n\n"
-    for path, line, reason, broken in report.not_checked:
-        if broken or report.list_not_checked:
-            yield printable(f"not checked: {path}:{line}: {reason}") + "\n"
+    yield from wording.not_checked(report)
     for passage in report.passages:
         yield printable(passage) + "\n"
     for safe, option in ((True, "--fix"), (False, "--fix --unsafe-fixes")):

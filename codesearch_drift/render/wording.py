@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from codesearch_drift.core.text import clip, counted, printable
 from codesearch_drift.model.finding import Example, Finding, Result
 from codesearch_drift.model.report import Report
@@ -69,6 +71,19 @@ def forbidden(result: Result, example: Example) -> str:
     rule = f"allows at most {counted(query.limit, 'line')} with" if query.most else "forbids"
     text = f"{query.name or 'A guard'} ({place}) {rule} `{clip(result.pattern, 100)}`"
     return f"{query.message} {text}".lstrip() + f". Found: {example.text.strip()}"
+
+
+def not_checked(report: Report) -> Iterator[str]:
+    """A line for each broken input, and on request for each search that was not judged."""
+    for path, line, reason, broken in report.not_checked:
+        if broken or report.list_not_checked:
+            yield printable(f"not checked: {path}:{line}: {reason}") + "\n"
+
+
+def closing_lines(report: Report) -> Iterator[str]:
+    """What a short format says after its findings."""
+    yield from not_checked(report)
+    yield printable(summary(report)) + "\n"
 
 
 def summary(report: Report) -> str:

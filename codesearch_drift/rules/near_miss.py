@@ -65,6 +65,8 @@ def where(lines: Sequence[Example]) -> str:
     return f"{counted(len(lines), 'line')} in {', '.join(names[:_NAMED_FILES])}{rest}"
 
 
-def fault(message: str, repair: Repair, basis: Basis = "tree") -> Fault:
-    """The cause of an empty result."""
+def fault(case: Case, message: str, repair: Repair, basis: Basis = "tree") -> Fault:
+    """The cause of an empty result. The corrected call starts at its first result."""
+    if case.search.number("--offset"):
+        repair = repair._replace(options=repair.applied(case.search).without("--offset"))
     return Fault(message, basis=basis, repairs=(repair,), loses_lines=True)

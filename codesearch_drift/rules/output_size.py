@@ -19,12 +19,13 @@ def shown(case: Case) -> Volume | None:
         return found
     lines = max(found.lines - search.number("--offset"), 0)
     lines = min(lines, search.number("--limit") or lines)
-    size, path_bytes = (total * lines // found.lines for total in (found.size, found.path_bytes))
+    size, prefix_bytes = (
+        total * lines // found.lines for total in (found.size, found.prefix_bytes)
+    )
     if 0 < search.number("--max-columns") < found.longest[1]:
         # Which lines are too long is not known, so only their line breaks are sure.
         size = lines
-    has_names = found.files > 1 and not search.has("--no-filename", "--heading")
-    return found._replace(lines=lines, size=size, path_bytes=path_bytes * has_names)
+    return found._replace(lines=lines, size=size, prefix_bytes=prefix_bytes)
 
 
 def by_file(case: Case, found: Volume) -> tuple[Repair, ...]:

@@ -71,10 +71,10 @@ class _Run:
         self._repository = Repository(request.root)
         self._jobs = [task_for(query, query.pattern)[0] for query in queries]
         try:
-            flags, scope, withheld = reach.of(request, settings.exclude)
+            flags, scope, left_out = reach.of(request, settings.exclude)
         except reach.Unsearchable as error:
             raise CheckError(self._cause(queries[0]) or str(error)) from error
-        self._tree = MatchingTree(request.root, self._walks(), scope, flags, withheld)
+        self._tree = MatchingTree(request.root, self._walks(), scope, flags, left_out)
 
     def _walks(self) -> list[list[str]]:
         """The arguments that find both readings of the queries, for each set of their flags."""
@@ -102,8 +102,8 @@ class _Run:
         measured = None if self._walk_counted else self._measured
         return parallel_map(lambda query: self._answer(query, measured), self._queries)
 
-    def _cause(self, query: Search) -> str:
-        return causes.explain(self._request, query, self._settings, self._repository)
+    def _cause(self, query: Search, *, ran: bool = False) -> str:
+        return causes.explain(self._request, query, self._settings, self._repository, ran=ran)
 
     def _answer(self, query: Search, measured: Measurement | None) -> Answer:
         tree, regex = self._tree, query.dialect != "fixed"
@@ -127,7 +127,7 @@ class _Run:
         if not result.total and (doubt := query.query.doubt):
             return result._replace(remark=f"Note that {doubt.cause}")
         if not (result.total or result.other_total):
-            return result._replace(remark=self._cause(query) or result.remark)
+            return result._replace(remark=self._cause(query, ran=True) or result.remark)
         return result
 
     def _judged(self, result: Answer, query: Search, files: dict[int, int]) -> Answer:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from itertools import islice
 
+from codesearch_drift.core.globs import has_wildcard
 from codesearch_drift.core.settings import Settings
 from codesearch_drift.evidence.direct import DirectEvidence
 from codesearch_drift.evidence.repository import Repository
@@ -20,16 +22,21 @@ _SECONDS = 3
 _SAID_ALREADY = ("text-not-found", "regex-under-fixed")
 
 
-def explain(request: Request, query: Search, settings: Settings, repository: Repository) -> str:
-    """The likeliest cause with the corrected call, or ""."""
+def explain(
+    request: Request, query: Search, settings: Settings, repository: Repository, *, ran: bool
+) -> str:
+    """The likeliest cause with the corrected call, or "". Only a search that `ran` gets hints."""
     context = agent_call.context_for("<call>", (repository.root,))
-    context = context._replace(call=Call(wants_hints=True))
+    context = context._replace(call=Call(wants_hints=ran))
     searches, _ = agent_call.read(request.tool, _fields(request, query), context)
-    session = Session(
-        settings._replace(strict=True),
-        lambda each: DirectEvidence(each, _SECONDS, repository).found_nothing(),
-        shows_lines=False,
-    )
+
+    def evidence_for(search: Search) -> DirectEvidence:
+        evidence = DirectEvidence(search, _SECONDS, repository)
+        # Without a scope, ripgrep would only repeat our own walk.
+        is_same_walk = ran and not (search.paths or search.named("--glob", "--type"))
+        return evidence.found_nothing() if is_same_walk else evidence
+
+    session = Session(settings._replace(strict=True), evidence_for, shows_lines=False)
     remarks = (
         wording.remark(result._replace(findings=(finding,)))
         for result in lint(searches, session)
@@ -54,13 +61,23 @@ def _is_a_cause(finding: Finding) -> bool:
 def _fields(request: Request, query: Search) -> dict[str, object]:
     """The call of `search_text` that asks for just this query, less what is left at its default."""
     scope = query.query.scope
-    globs = [*request.glob, *scope.include, *(f"!{glob}" for glob in scope.exclude)]
+    paths = [
+        each
+        for each in request.path
+        if os.path.exists(os.path.join(request.root, each)) or not has_wildcard(each)
+    ]
+    globs = [
+        *(each for each in request.path if each not in paths),
+        *request.glob,
+        *scope.include,
+        *(f"!{glob}" for glob in scope.exclude),
+    ]
     fields = {
         name: value
         for name, value in request._asdict().items()
         if value != Request._field_defaults.get(name, value)
     }
-    fields |= {"path": request.path[0] if len(request.path) == 1 else [*request.path]}
+    fields |= {"path": paths[0] if len(paths) == 1 else paths}
     fields |= {"glob": " ".join(globs), "file_type": request.file_type or "".join(scope.types[:1])}
     fields |= {"regex": query.dialect != "fixed", "multiline": query.has("--multiline")}
     fields |= {"word_regexp": query.has("--word-regexp")}

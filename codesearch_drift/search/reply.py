@@ -75,6 +75,15 @@ def _lines(answer: Answer, request: Request, room: int) -> list[str]:
         return [*map(_line, sorted(answer.lines))]
     files = [_count(*each) for each in answer.counts[: 2 * _MAX_LISTED]]
     kept = budget.fitting(lines, room - min(budget.size(files), int(room * _LISTING_SHARE)))
+    if not any(line.matches for line in answer.lines[:kept]) and not all(
+        line.matches for line in answer.lines
+    ):
+        # A match counts for more than its context.
+        matches = [line for line in answer.lines if line.matches]
+        return [
+            *_lines(answer._replace(lines=matches), request, room),
+            "There is no room for context.",
+        ]
     shown = Counter(line.path for line in answer.lines[:kept] if line.matches)
     first, last = request.offset + 1, request.offset + shown.total()
     part = f"lines {first:,} to {last:,}" if request.offset else f"{last:,}"

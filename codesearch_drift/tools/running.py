@@ -60,6 +60,12 @@ def matching(search: Search, reading: Reading) -> list[str]:
     return [*passed_on(search, MATCHING), *patterns(search, reading)]
 
 
+@lru_cache(maxsize=1000)
+def printed(argv: tuple[str, ...], stdin: bytes, timeout: float) -> bytes:
+    """What a program prints of some lines of our own."""
+    return process.run(argv, options(None, timeout)._replace(memory=MAX_MEMORY), stdin=stdin)
+
+
 @lru_cache(maxsize=10_000)
 def refusal(
     argv: tuple[str, ...], timeout: float, folder: str | None = None, fine: tuple[int, ...] = (0, 1)

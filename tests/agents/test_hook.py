@@ -58,6 +58,8 @@ def test_a_faulty_shell_search_gets_a_remark(call, command, said):
         "mkdir out && rg x out",
         "rg x gone 2>/dev/null",
         "rg row /",
+        "rm -r data && rg row",
+        "echo > data/big; rg row data",
     ],
 )
 def test_a_correct_search_gets_silence(call, command):
@@ -150,6 +152,7 @@ def test_codex_is_denied_only_where_the_folder_is_sure(call, project, tmp_path):
     for unsure in ({}, session("0.150.0")):
         assert "5,001 lines" in remark(call("codex", "Bash", flood, **unsure))
         assert call("codex", "Bash", {"command": "rg TODO a.py"}, **unsure) == {}
+        assert call("codex", "Bash", {"command": "rg TODO big"}, **unsure) == {}
     assert denies(call("codex", "Bash", {"command": f"rg row {project.folder}"}))
     assert "src/a.py" in remark(
         call("codex", "Bash", {"command": "rg TODO a.py"}, **session("0.177.4"))

@@ -174,6 +174,8 @@ def test_remember_and_recall(project):
         (["-t", "js", "argv[0]"], 0, "1 line in 1 of 1 file"),
         (["-tpy", "-in", "argv[0]", "src"], 0, "2 lines in 1 of 1 file"),
         (["argv[0]", "-i", "-l"], 0, "\nsrc/a.py\nsrc/b.js\n"),
+        (["ARGV[0]", "-i", "src"], 0, "3 lines in 2 of 2 files"),
+        (["one", "src/gone.py"], 2, ""),
         (["one", "-e", "src"], 0, "## src (literal)"),
         (["--force"], 0, "## --force (literal)"),
         (["-v", "one"], 2, ""),
@@ -205,7 +207,9 @@ def files_found(project, *calls):
 
 
 def test_globs_and_exclusions(project):
-    project.write({"lib/src/c.py": "argv[0]\n", "src/deep/d.py": "argv[0]\n"})
+    project.write(
+        {"lib/src/c.py": "argv[0]\n", "src/deep/d.py": "argv[0]\n", "my dir/e": "argv[0]\n"}
+    )
     assert files_found(
         project,
         {"glob": "*.js,lib/**"},
@@ -214,6 +218,8 @@ def test_globs_and_exclusions(project):
         {"glob": "src/deep/*.py", "path": "src"},
         {"glob": ["*.{py,js}", "!a.py"], "path": ["src/b.js", "lib"]},
         {"glob": "*.yml", "hidden": True},
+        {"glob": "**/src/*.py", "path": "src"},
+        {"exclude": ["my dir", f"{project.folder}/src"]},
     ) == [
         ["lib/src/c.py", "src/b.js"],
         ["src/a.py"],
@@ -221,6 +227,8 @@ def test_globs_and_exclusions(project):
         ["src/deep/d.py"],
         ["lib/src/c.py", "src/b.js"],
         [".github/ci.yml"],
+        ["src/a.py"],
+        ["lib/src/c.py"],
     ]
 
 
@@ -242,7 +250,7 @@ def test_an_ignored_folder_is_searched_if_named_and_its_secrets_never(project):
     )
     assert named == hidden == file == ["node_modules/p/dist/index.js"]
     assert source == ["src/.env.example", "src/a.py", "src/b.js"]
-    assert "nothing was searched" in secret
+    assert "may hold secrets" in secret
 
 
 def test_definitions_and_source_come_first_and_the_rest_is_listed(project):
@@ -322,3 +330,35 @@ def test_a_cancelled_call_stops_ripgrep_and_the_next_one_runs(project, tmp_path)
             return await client.call_tool("search_text", {"pattern": "three"})
 
     assert anyio.run(talk).content[0].text.endswith("src/a.py:3:three")
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_however_a_folder_is_ignored_it_is_searched_only_if_named(project, in_git):
+    ignored = [".venv/lib/a.py", "build/a.js", "priv/a.js", "local/a.js"]
+    private = ["local/secrets.prod.yml", "local/prod.env.local", "local/secrets.py", "conf/a.json"]
+    project.write(dict.fromkeys([*ignored, *private, "conf/b.js"], "needle\n"))
+    project.write({".gitignore": "build/\npriv/*\nlocal\n*.json\n", ".venv/.gitignore": "*\n"})
+    if in_git:
+        project.commit().git("add", "--force", "build/a.js")
+
+    def found(*arguments):
+        return project.run("search", "-l", "needle", *arguments).stdout.split("\n")[1:-1]
+
+    assert found() == found("--hidden") == found("conf") == ["conf/b.js"]
+    for name in ignored:
+        folder = name.split("/")[0]
+        assert found(folder) == found(name) == found("-g", f"{folder}/**") == [name]
+
+
+def test_no_hint_tells_what_a_secret_holds(project):
+    project.write({".npmrc": "TOKEN=aB3\n", ".env.production": "KEY=aB3\n", "a": "x\n"}).commit()
+    assert "may hold secrets" in project.refused("search", "token=ab3", ".npmrc")
+    for more in ([], ["--hidden"]):
+        assert "aB3" not in project.run("search", "token=ab3", "key=ab3", *more).stdout
+        assert ".env" not in project.run("search", "KEY=aB3", *more).stdout
+
+
+def test_a_match_is_shown_even_if_its_context_does_not_fit(project):
+    wide = ("語" * 300 + "\n") * 20
+    project.write({name: f"{wide}{name}\n" for name in ("Q1", "Q2", "Q3")})
+    assert project.run("search", "-C", "20", "-F Q1", "-F Q2", "-F Q3").stdout.count(":21:Q") == 3

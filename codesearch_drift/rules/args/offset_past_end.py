@@ -25,4 +25,4 @@ def check(case: Case) -> Faults:
     if offset >= most:
         result = counted(entries, "file" if by_file else "matching line")
         message = f"`offset` {offset:,} skips the whole result of {result}; it is no line number"
-        yield near_miss.fault(message, Repair(options=search.without("--offset")))
+        yield near_miss.fault(case, message, Repair())

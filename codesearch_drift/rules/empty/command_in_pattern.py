@@ -27,4 +27,6 @@ def check(case: Case) -> Faults:
     repair = Repair(search.reading._replace(patterns=(core,)))
     if case.evidence.finds_any(repair.reading or search.reading) is not False:
         rest = text.replace(core, " … ", 1).strip().strip("…").strip()
-        yield near_miss.fault(f"`{rest}` belongs to a command line, but is searched for", repair)
+        yield near_miss.fault(
+            case, f"`{rest}` belongs to a command line, but is searched for", repair
+        )

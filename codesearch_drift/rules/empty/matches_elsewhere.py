@@ -7,7 +7,7 @@ from codesearch_drift.rules.case import Case, Faults
 
 def check(case: Case) -> Faults:
     search = case.search
-    if not search.paths:
+    if not search.paths or not case.finds_nothing:
         return
     anywhere = near_miss.anywhere(case, Repair())
     unfiltered = near_miss.anywhere(case, near_miss.without_filters(case))
@@ -15,5 +15,7 @@ def check(case: Case) -> Faults:
         if lines := near_miss.hits(case, repair):
             place = ", ".join(path.value for path in search.paths)
             message = f"nothing in {place}, but elsewhere there are {near_miss.where(lines)}"
-            yield near_miss.fault(message.replace("are 1 line ", "is 1 line "), repair, "hint")
+            yield near_miss.fault(
+                case, message.replace("are 1 line ", "is 1 line "), repair, "hint"
+            )
             return

@@ -26,4 +26,4 @@ def check(case: Case) -> Faults:
     without_git = Repair(options=(*(repair.options or ()), Option.of("--glob", "!.git")))
     if lines := near_miss.hits(case, without_git):
         message = f"finds nothing, because it skips hidden files: {near_miss.where(lines)}"
-        yield near_miss.fault(message, repair)
+        yield near_miss.fault(case, message, repair)

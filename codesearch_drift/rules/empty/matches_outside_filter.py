@@ -27,7 +27,7 @@ def check(case: Case) -> Faults:
         is_sure = may_be_sure and file_kinds.kind(lines[0].path) == file_kinds.SOURCE
         message = f"finds nothing within {near_miss.filter_names(case)}"
         message += f", but {near_miss.where(lines)} outside it"
-        yield near_miss.fault(message, repair, "tree" if is_sure else "hint")
+        yield near_miss.fault(case, message, repair, "tree" if is_sure else "hint")
 
 
 def _guesses_a_language(search: Search) -> bool:

@@ -15,10 +15,14 @@ _COMPOUND = r"\w*(?:[a-z0-9][A-Z]|[^\W_]_[^\W_])\w*"
 
 
 def check(case: Case) -> Faults:
+    if not case.finds_nothing:
+        return
     search, [pattern] = case.search, case.patterns
     tokens = branches(pattern.tokens)[0]
     text = "".join(token.text if token.kind == "char" else " " for token in tokens)
     name = max(re.findall(_COMPOUND, text), key=len, default=text)
     repair = Repair(search.reading._replace(patterns=(name,)))
     if name != text and (lines := near_miss.hits(case, repair)):
-        yield near_miss.fault(f"`{name}` alone is on {near_miss.where(lines)}", repair, "hint")
+        yield near_miss.fault(
+            case, f"`{name}` alone is on {near_miss.where(lines)}", repair, "hint"
+        )

@@ -12,6 +12,7 @@ from codesearch_drift.model.fault import Repair
 from codesearch_drift.model.search import Option
 from codesearch_drift.rules import near_miss
 from codesearch_drift.rules.case import Case, Faults
+from codesearch_drift.shell.words import Word
 
 
 def check(case: Case) -> Faults:
@@ -23,23 +24,47 @@ def check(case: Case) -> Faults:
         return
     place = "".join(f" in {path.value}" for path in search.paths[:1] if len(search.paths) == 1)
     message = f"nothing is searched, because {near_miss.filter_names(case)} selects no file{place}"
-    for options in _mended(case):
-        if near_miss.selects_files(case, Repair(options=options)):
-            repair = Repair(options=options)
-            break
+    repair = next((each for each in _mended(case) if near_miss.selects_files(case, each)), repair)
     if lines := near_miss.hits(case, repair):
         message += f"; the corrected call finds {near_miss.where(lines)}"
-    yield near_miss.fault(message, repair)
+    yield near_miss.fault(case, message, repair)
 
 
-def _mended(case: Case) -> Iterator[tuple[Option, ...]]:
-    """The options with each glob free to start anywhere, then with less of its start."""
+def _mended(case: Case) -> Iterator[Repair]:
+    """Other ways to take the globs, the least changed first."""
     search = case.search
-    globs = [each for each in search.filters if each.name == "--glob"]
-    for change in (r"^(?:\./)?", r"^(?:[^*?{/]*/)+"):
-        new = {o: re.sub(change, "**/", o.value.value, count=1) for o in globs if o.value}
-        new = {o: re.sub(r"^(?:\*\*/)+", "**/", glob).rstrip("/") for o, glob in new.items()}
-        # A folder's name selects no file.
-        new = {o: glob + "/**" * (not re.search(r"[*.}]", glob[3:])) for o, glob in new.items()}
-        if any(option.value and option.value.value != glob for option, glob in new.items()):
-            yield tuple(Option.of(o.name, new[o]) if o in new else o for o in search.options)
+    globs = {
+        each: each.value.value for each in search.filters if each.value and each.name == "--glob"
+    }
+    for glob in globs.values() if len(globs) == 1 and not search.paths else ():
+        # ripgrep does not enter an ignored folder for a glob, but does for a path.
+        folder = Word.given(re.split(r"[*?\[{]", glob)[0].rpartition("/")[0])
+        if (
+            folder.value
+            and case.evidence.path_kind(folder) == "folder"
+            and case.evidence.is_ignored(folder)
+        ):
+            yield near_miss.without_filters(case)._replace(paths=(folder.value,))
+    for mend in (_as_one_glob, _from_anywhere, _without_its_folders):
+        new = {option: mend(glob) for option, glob in globs.items()}
+        # One of only wildcards would bring every ignored file back.
+        if new != globs and all(re.search(r"\w", glob) for glob in new.values()):
+            options = (Option.of(o.name, new[o]) if o in new else o for o in search.options)
+            yield Repair(options=(*options,))
+
+
+def _as_one_glob(glob: str) -> str:
+    """Some tools take no list of globs."""
+    return (
+        glob if "{" in glob or not re.search("[ ,]", glob) else f"{{{re.sub('[ ,]+', ',', glob)}}}"
+    )
+
+
+def _from_anywhere(glob: str) -> str:
+    name = re.sub(r"^(?:\.?/|\*\*/)+", "", glob).rstrip("/")
+    # A folder's name selects no file.
+    return f"**/{name}" + "/**" * (not re.search(r"[*.}]", name))
+
+
+def _without_its_folders(glob: str) -> str:
+    return _from_anywhere(re.sub(r"^(?:[^*?{/]*/)+", "", glob))

@@ -60,7 +60,7 @@ def _declared(case: Case, place: Repair, head: str, names: list[str]) -> Faults:
                     f"finds nothing, but `{name}` is declared {how}, at {line.path}:{line.line}"
                 )
                 paths = None if is_here else (case.evidence.spelled(line.path),)
-                yield near_miss.fault(message, repair._replace(paths=paths))
+                yield near_miss.fault(case, message, repair._replace(paths=paths))
 
 
 def _declarations(case: Case) -> Iterator[tuple[str, list[str]]]:

@@ -18,6 +18,8 @@ _BETWEEN_WORDS = r"[-_ ]?"
 
 
 def check(case: Case) -> Faults:
+    if not case.finds_nothing:
+        return
     search, [pattern] = case.search, case.patterns
     loose = "".join(_loosened(*each) for each in neighbours(pattern.tokens))
     if not re.search(r"[^\W\d]{2}|\\s", loose):
@@ -40,7 +42,7 @@ def check(case: Case) -> Faults:
         if repair is not any_case and "\\" not in spelling:
             text = spelling if search.dialect == "fixed" else escape(spelling, "rust")
             repair = Repair(search.reading._replace(patterns=(text,)))
-    yield near_miss.fault(f"it is there {how}: {near_miss.where(lines)}", repair, "hint")
+    yield near_miss.fault(case, f"it is there {how}: {near_miss.where(lines)}", repair, "hint")
 
 
 def _loosened(before: Token, token: Token, after: Token) -> str:

@@ -22,9 +22,9 @@ def check(case: Case) -> Faults:
         return
     # What follows a closing quote is the rest of a command line, or of a JSON object.
     own = globs[: globs.index(quoted[-1]) + 1] if len(quoted) > 1 else globs
-    plain = [re.sub("[\"'].*", "", glob.lstrip("[\"'")) for glob in own]
+    plain = [re.sub("[\"'].*", "", re.sub("^(\\*\\*/)?[\\[\"']+", r"\1", glob)) for glob in own]
     name = next(each.name for each in search.filters if each.name != "--type")
     kept = [each for each in search.options if each not in search.filters or each.name == "--type"]
     repair = Repair(options=(*(Option.of(name, g) for g in plain if re.search(r"[*./]", g)), *kept))
     message = f"no file is searched, because a quote is part of the glob `{quoted[0]}`"
-    yield near_miss.fault(message, repair, "command")
+    yield near_miss.fault(case, message, repair, "command")

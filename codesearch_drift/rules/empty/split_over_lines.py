@@ -17,6 +17,8 @@ _NEARBY = r"[^\n]*(?:\n[^\n]*){0,10}?"
 
 
 def check(case: Case) -> Faults:
+    if not case.finds_nothing:
+        return
     search, [pattern] = case.search, case.patterns
     parts = []
     for before, token, after in neighbours(pattern.tokens):
@@ -42,4 +44,6 @@ def check(case: Case) -> Faults:
     )
     if lines := near_miss.hits(case, repair):
         place = f"{lines[0].path}:{lines[0].line}"
-        yield near_miss.fault(f"it is split over several lines, as at {place}", repair, "hint")
+        yield near_miss.fault(
+            case, f"it is split over several lines, as at {place}", repair, "hint"
+        )

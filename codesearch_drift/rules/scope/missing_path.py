@@ -68,7 +68,9 @@ def _missing(case: Case, path: Word, folder: Word) -> Faults:
         message += _where_instead(near)
         # After a missing folder comes the rest of its glob, which must stay unquoted.
         rest = path.value[len(folder.value) :]
-        paths = (near.spelled if each is path else each.value for each in search.paths)
+        paths = [near.spelled if each is path else each.value for each in search.paths]
+        if near.name == "." and len(paths) > 1:
+            paths = [each.value for each in search.paths if each is not path]
         descend = [Option.of("--recursive")] * (near.is_folder and not search.recursive)
         edit = Edit(path.start, path.end, f"{quote(near.spelled)}/{rest}")
         repairs.append(

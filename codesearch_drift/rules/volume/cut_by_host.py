@@ -15,8 +15,8 @@ def check(case: Case) -> Faults:
     # No host's own tool prints lines of over 500 characters.
     if not cut_at or 0 < search.number("--limit") * 500 < cut_at or not search.prints_every_line:
         return
-    if (found := output_size.shown(case)) and found.size + found.path_bytes > cut_at:
-        size = f"about {round(found.size + found.path_bytes, -3):,} characters"
+    if (found := output_size.shown(case)) and found.size + found.prefix_bytes > cut_at:
+        size = f"about {round(found.size + found.prefix_bytes, -3):,} characters"
         message = f"returns {size} on {counted(found.lines, 'line')}"
         yield Fault(
             f"{message}, so your host will cut it: its limit is {cut_at:,}",

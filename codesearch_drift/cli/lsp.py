@@ -1,0 +1,39 @@
+"""`lsp`."""
+
+from __future__ import annotations
+
+import os
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from codesearch_drift.cli import reporting
+from codesearch_drift.core import process
+from codesearch_drift.core.errors import CheckError
+
+
+@click.command("lsp")
+@click.option("--stdio", is_flag=True, hidden=True, help="Some editors pass this.")
+@reporting.rule_options
+def command(**options: Any) -> None:
+    """Show findings and fixes in an editor, as a language server.
+
+    It talks on stdio, and judges unsaved text: every kind of file that scan reads, and query files.
+
+    \b
+    Example:
+      codesearch-drift lsp --strict
+    """
+    if find_spec("pygls") is None:
+        raise CheckError(
+            "lsp needs the `lsp` extra: in the clone, run pipx install --force '.[lsp]'"
+        )
+    from codesearch_drift.editor import server
+
+    try:
+        server.build(lambda folder: reporting.settings([folder], options)).start_io()
+    finally:
+        # A thread may still wait for stdin or for a search, so unwinding could hang.
+        process.stop_all()
+        os._exit(0)
