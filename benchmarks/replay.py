@@ -68,6 +68,7 @@ def _names(remark: str, case: dict) -> bool:
 
 
 def replayed(call: dict) -> dict:
+    os.environ["SHELL"] = call.get("shell", "")
     remark, denied = from_the_hook(call, call["host"], call["cwd"])
     asks = call["recorded"] != "found" and call["tool_name"] == "Grep"
     hint = from_search_text(call["tool_input"], call["tree"], call["cwd"]) if asks else None

@@ -47,7 +47,8 @@ def advise(call: ToolCall) -> tuple[str, bool]:
 
 def _searches(call: ToolCall) -> list[Search]:
     context = agent_call.context_for("<call>", (call.folder,), call.other_grep)
-    context = context.starting(shell=call.shell)._replace(call=call.facts)
+    login_shell = "zsh" if os.path.basename(os.environ.get("SHELL", "")) == "zsh" else "sh"
+    context = context.starting(shell=call.shell or login_shell)._replace(call=call.facts)
     if call.was_empty:
         context = context._replace(outcome=Outcome("empty"))
     searches = agent_call.read(call.tool, call.fields, context)[0][:_MAX_SEARCHES]

@@ -21,7 +21,8 @@ class ToolCall(NamedTuple):
     folder: str
     roots: Sequence[str] = ()
     facts: Call = Call()
-    shell: str = "zsh" if os.path.basename(os.environ.get("SHELL", "")) == "zsh" else "sh"
+    # Without one, it is the user's login shell.
+    shell: str = ""
     other_grep: str = "" if sys.platform == "linux" else "macOS's grep"
     # The call has run, and said that it found nothing.
     was_empty: bool = False
