@@ -36,6 +36,8 @@ class Session(NamedTuple):
     progress: Progress | None = None
     # The notes that are shown without `--strict`.
     also_shown: tuple[str, ...] = ()
+    # Threads pay while ripgrep runs, unless other workers keep the cores busy.
+    on_threads: bool = True
 
 
 def lint(searches: Sequence[Search], session: Session) -> list[Result]:
@@ -49,7 +51,7 @@ def lint(searches: Sequence[Search], session: Session) -> list[Result]:
 
     places: dict[object, list[Result]] = {}
     for at, (search, result) in enumerate(
-        zip(searches, parallel_map(judge, searches), strict=True)
+        zip(searches, (parallel_map if session.on_threads else map)(judge, searches), strict=True)
     ):
         place = at if search.is_query else (id(result.source), result.span, result.tool)
         places.setdefault(place, []).append(result)

@@ -24,6 +24,7 @@ PROGRAMS = {
     "rust": [RG, "--no-config"],
 }
 PIECES = [*"aabb.*+?|()[]{}^$- ", "{2}", "[ab]", r"\{2\}", *(f"\\{c}" for c in "|()+?.*[bsdw")]
+PIECES += ["[^:{]", "[:a:]", "[[:digit:]a-f-]", "[|.-]", r"\{1,\}", "{1,}", r"\""]
 patterns = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 LINES = [
     "",

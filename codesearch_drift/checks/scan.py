@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from codesearch_drift import hosts
 from codesearch_drift.checks import discover, query_files
 from codesearch_drift.core.files import MAX_FILE_BYTES, inside, read_bytes
+from codesearch_drift.core.parallel import cores
 from codesearch_drift.core.progress import Progress
 from codesearch_drift.core.settings import Settings
 from codesearch_drift.core.text import Source, Unread, counted, edited
@@ -25,6 +28,15 @@ from codesearch_drift.policy import ignore_comments, selection
 
 _HEAD_BYTES = 200
 OTHER_KIND = "scan does not read this kind of file"
+# Judging this much text takes several times as long as starting a worker.
+SHARE_CHARACTERS = 100_000
+_Judged = tuple[list[Result], list[NotChecked]]
+
+
+class _File(NamedTuple):
+    source: Source
+    reader: Reader
+    root: str
 
 
 class Scan:
@@ -46,39 +58,58 @@ class Scan:
         repositories: Callable[[str], Repository] | None = None,
     ) -> None:
         self.settings, self.paths, self._texts, self._unsaved = settings, paths, texts, unsaved
+        self._repository = repositories or cache(Repository)
+        self._guards = cache(lambda: query_files.guard_names(discover.root_of(paths[0]), settings))
         self.not_checked: list[NotChecked] = []
-        self._files: dict[Source, tuple[Repository, list[int]]] = {}
-        searches, repository = [], repositories or cache(Repository)
-        for candidate in discover.candidates(paths, settings.exclude, texts):
-            if opened := self._open(candidate):
-                source, reader = opened
-                found, unread = in_file(source, reader, candidate.root, settings.platforms)
-                searches += found
-                self._files[source] = repository(candidate.root), [each.offset for each in unread]
-                self.not_checked += [
-                    NotChecked(source.path, source.line(u.offset), u.reason, u.broken)
-                    for u in unread
-                ]
-        by_file: dict[Source, list[Result]] = {source: [] for source in self._files}
-        for result in lint(searches, Session(settings, self._evidence, progress=progress)):
-            by_file[result.source].append(result)
-        guards = cache(lambda: query_files.guard_names(discover.root_of(paths[0]), settings))
-        self.results = [
-            result
-            for source, results in by_file.items()
-            for result in sorted(
-                ignore_comments.apply(
-                    source, results, self._files[source][1], settings, lambda name: name in guards()
-                ),
-                key=lambda r: r.span,
-            )
+        found = discover.candidates(paths, settings.exclude, texts)
+        self._files = [file for candidate in found if (file := self._open(candidate))]
+        self.results: list[Result] = []
+        for results, not_checked in self._judge_all(progress):
+            self.results += results
+            self.not_checked += not_checked
+
+    def _judge_all(self, progress: Progress) -> list[_Judged]:
+        files, judged = self._files, dict[int, _Judged]()
+        sizes = [len(file.source.text) for file in files]
+        if (count := min(sum(sizes) // SHARE_CHARACTERS + 1, len(files), cores())) > 1:
+            from codesearch_drift.core import workers
+
+            # The largest go first, so that none is left for one worker at the end.
+            order = sorted(range(len(files)), key=lambda at: -sizes[at])
+
+            def work(numbers: Iterator[int]) -> Iterator[tuple[int, _Judged]]:
+                return ((order[n], self._judge(files[order[n]], alone=False)) for n in numbers)
+
+            with suppress(workers.WorkerFailed):
+                judged.update(workers.shared_out(work, len(files), count, progress))
+        left = [at for at in range(len(files)) if at not in judged]
+        progress.total += len(left)
+        for at in left:
+            judged[at] = self._judge(files[at], alone=True)
+            progress.advance()
+        return [judged[at] for at in range(len(files))]
+
+    def _judge(self, file: _File, *, alone: bool) -> _Judged:
+        source, settings, repository = file.source, self.settings, self._repository(file.root)
+        searches, unread = in_file(source, file.reader, file.root, settings.platforms)
+        session = Session(
+            settings,
+            lambda each: DirectEvidence(each, settings.search_timeout, repository),
+            on_threads=alone,
+        )
+        results = ignore_comments.apply(
+            source,
+            lint(searches, session),
+            [each.offset for each in unread],
+            settings,
+            lambda name: name in self._guards(),
+        )
+        skipped = [
+            NotChecked(source.path, source.line(u.offset), u.reason, u.broken) for u in unread
         ]
+        return sorted(results, key=lambda result: result.span), skipped
 
-    def _evidence(self, search: Search) -> DirectEvidence:
-        repository = self._files[search.context.file.source][0]
-        return DirectEvidence(search, self.settings.search_timeout, repository)
-
-    def _open(self, candidate: discover.Candidate) -> tuple[Source, Reader] | None:
+    def _open(self, candidate: discover.Candidate) -> _File | None:
         """A file of a kind that we read, if it may hold a search."""
         path, reason = candidate.path, ""
         held = None if self._texts is None else self._texts[path]
@@ -100,7 +131,7 @@ class Scan:
             elif mentions(text) or any(word in text for word in discover.OTHER_SIGNS):
                 is_own = held is None or self._unsaved
                 editable = is_own or (os.path.isfile(path) and read_bytes(path) == held)
-                return Source(path, text, editable=editable), reader
+                return _File(Source(path, text, editable=editable), reader, candidate.root)
         self.not_checked += [NotChecked(path, 1, reason, reason != OTHER_KIND)] * bool(reason)
         return None
 

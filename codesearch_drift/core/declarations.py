@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 MODIFIERS = (
@@ -48,8 +49,6 @@ _UNINDENTED = [
     rf"{_NO_TYPE}(?:[\w:<>]+[ *&]+)+(?:\w+::)*{_NAME}\((?:[^;]*[,(]|[^;()]*\)|)$",
     rf"{_NAME} *(?::[^=]+)?=[^=]",
 ]
-_INDENTED_FORMS = [(re.compile(form), nested) for form, nested in _FORMS]
-_ALL_FORMS = _INDENTED_FORMS + [(re.compile(form), False) for form in _UNINDENTED]
 _MAX_WIDTH = 300
 
 
@@ -60,10 +59,17 @@ class Declared(NamedTuple):
     local: bool
 
 
+@cache
+def _compiled(indented: bool) -> list[tuple[re.Pattern[str], bool]]:
+    """Not at import: this takes a tenth of the hook's time."""
+    forms = _FORMS + [(form, False) for form in _UNINDENTED if not indented]
+    return [(re.compile(form), nested) for form, nested in forms]
+
+
 def declared(line: str) -> Declared | None:
     """What a line declares, if anything."""
     text, indented = line[:_MAX_WIDTH].strip(), line[:1].isspace()
-    for form, nested in _INDENTED_FORMS if indented else _ALL_FORMS:
+    for form, nested in _compiled(indented):
         if found := form.match(text):
             is_public = text.startswith(("pub ", "export ", "public "))
             return Declared(found["name"], indented and not (nested or is_public))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -111,6 +111,15 @@ def excerpt(line: bytes, pattern: str, width: int = 200) -> str:
     words = "".join(char if char.isalnum() else " " for char in pattern).split()
     places = (text.find(piece) for piece in [pattern, *sorted(words, key=len, reverse=True)])
     return clip(text, width, next((place for place in places if place >= 0), 0))
+
+
+def followed_by(text: str, word: str, after: re.Pattern[str]) -> Iterator[int]:
+    """Where a word stands with something after it. A regex for each word would be slow to make."""
+    at = text.find(word) if word else -1
+    while at >= 0:
+        if after.match(text, at + len(word)):
+            yield at
+        at = text.find(word, at + 1)
 
 
 def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:

@@ -32,6 +32,11 @@ OPERATORS = "\\.*+?()[]{}|^$"
 # What a repeat can follow.
 ATOMS = ("char", "any", "set", "shorthand", "escape", "close", "backref", "unknown")
 
+_ORDINARY_REPEAT = re.compile(r"[*+?]|\\[+?]|\{\d\d?,?\}|\\\{\d\d?,?\\\}")
+_ORDINARY_RANGE = r"a-[fz]|A-[FZ]|0-9|\[:(?:alnum|alpha|digit|space|blank):\]"
+_ORDINARY_SET = re.compile(
+    rf"""\[(?!\^?:)\^?(?:{_ORDINARY_RANGE}|[\w "'/,;:.<>{{}}()=#*+?|@])+-?\]"""
+)
 _SHORTHANDS = {"d": "digit", "s": "white space", "w": "word character"}
 _MEANINGS: dict[str, str] = {
     "any": "any one character",
@@ -240,11 +245,11 @@ def surely_valid(pattern: str, dialect: Dialect) -> bool:
     tokens = tokenize(pattern, dialect)
     for before, token, _ in neighbours(tokens):
         if token.kind == "repeat":
-            ordinary = token.text in ("*", "+", "?") and before.kind in ATOMS
+            ordinary = bool(_ORDINARY_REPEAT.fullmatch(token.text)) and before.kind in ATOMS
         elif token.kind == "set":
-            ordinary = bool(re.fullmatch(r"\[\^?(?:a-z|A-Z|0-9|[\w \"'/,;])+\]", token.text))
+            ordinary = bool(_ORDINARY_SET.fullmatch(token.text))
         elif token.escaped:
-            ordinary = token.text[1] in OPERATORS
+            ordinary = token.text[1] in OPERATORS or (token.text[1] in '"/' and dialect in POSIX)
         elif token.kind in ("char", "any", "start", "end", "close"):
             ordinary = dialect != "extended" or token.text not in "{)" or token.kind == "close"
         else:

@@ -23,11 +23,10 @@ def is_a_test(search: Search) -> bool:
     if search.context.kind != "script" or search.has("--invert-match"):
         return False
     counted = [stage.name for stage in flow.downstream] in (["wc"], ["wc", "tr"])
-    name = uses.variable(flow)
-    tested = name and re.search(rf"-[zn] +{uses.mention(name)}", uses.afterwards(flow))
-    in_a_test = uses.is_tested(flow)
-    return counted or bool(
-        not flow.downstream and (search.only_asks or flow.expects or tested or in_a_test)
+    if counted or flow.downstream:
+        return counted
+    return bool(
+        search.only_asks or flow.expects or uses.is_tested(flow) or uses.is_tested_for_text(flow)
     )
 
 

@@ -16,6 +16,7 @@ from codesearch_drift.shell.wrappers import unwrap
 
 MAX_CHOICES = 60
 _MAX_CALL_DEPTH = 2
+_USES_ARGUMENTS = re.compile(r"\$\{?[1-9@]")
 
 
 def choices(script: Script, offset: int) -> list[Bindings]:
@@ -28,7 +29,9 @@ def _choices(script: Script, offset: int, depth: int) -> Iterator[Bindings]:
     nodes = script.syntax.around(offset)
     at = next((at for at, node in enumerate(nodes) if node.type == "function_definition"), None)
     loops = [node for node in nodes[:at] if node.type == "for_statement"][::-1]
-    calls = _calls(script, nodes[at], depth) if at is not None and depth else iter(())
+    # Only a function's arguments differ from call to call.
+    varies = at is not None and depth and _USES_ARGUMENTS.search(script.source(nodes[at]))
+    calls = _calls(script, nodes[at], depth) if at is not None and varies else iter(())
     called = False
     for bound in calls:
         called = True
@@ -81,6 +84,8 @@ def _calls(script: Script, function: Node, depth: int) -> Iterator[Bindings]:
 
 def _words(script: Script, start: int, bound: Bindings) -> list[Word]:
     try:
+        if not bound:
+            return script.command(start).words
         return read_command(
             script.text, start, partial(script.variables.given(bound).value, start)
         ).words

@@ -15,7 +15,7 @@ from codesearch_drift.shell import words as shell_words
 from codesearch_drift.shell.flow import Environment, Flow
 from codesearch_drift.shell.script import Script
 from codesearch_drift.shell.status import flow_of
-from codesearch_drift.shell.variables import Variables
+from codesearch_drift.shell.variables import Binding, Variables
 from codesearch_drift.shell.words import Simple, Unreadable, Word, read_command, read_regex
 from codesearch_drift.shell.wrappers import Unwrapped, script_of, unwrap
 
@@ -166,7 +166,7 @@ class _Finder:
         def variants(place: int) -> Iterator[Command]:
             from codesearch_drift.shell.choices import choices
 
-            every = choices(self.script, start)
+            every = choices(self.script, start) if self.may_vary(start) else []
             for bound in {(*each.items(),): each for each in every}.values() if any(every) else ():
                 found = list(self.read(start, nodes, self.script.variables.given(bound)))
                 for each in found[place : place + 1]:
@@ -182,6 +182,16 @@ class _Finder:
                 if own and isinstance(each, Command)
                 else each
             )
+
+    def may_vary(self, start: int) -> bool:
+        """Whether a command's words rest on a function's arguments, or on a loop's variable."""
+        around = {node.type for node in self.script.syntax.around(start)}
+        if "for_statement" in around or "function_definition" not in around:
+            return "for_statement" in around
+        probe = self.script.variables.given(
+            {name: Binding("\1", 0, len(self.text)) for name in "123456789@"}
+        )
+        return self.simple(start, probe).words != self.simple(start, self.script.variables).words
 
     def simple(self, start: int, variables: Variables) -> Simple:
         lookup = partial(variables.value, start)

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from codesearch_drift.core.mapped_text import MappedText
+from codesearch_drift.core.text import followed_by
 from codesearch_drift.shell.syntax import Syntax
 from codesearch_drift.shell.variables import Variables
 from codesearch_drift.shell.words import Lookup, Simple, Unreadable, Word, read_command
-from codesearch_drift.shell.wrappers import Unwrapped, unwrap
+from codesearch_drift.shell.wrappers import Unwrapped, plain_name, unwrap
 
+_OPENS_A_FUNCTION = re.compile(r" *[({]")
+_STARTS_A_WORD, _ENDS_A_WORD = re.compile(r"(?<![\w$./-])"), re.compile(r"(?![\w./=(-])")
 _SHORT_OPTIONS = {"errexit": "e"}
 # A `set` in one of these may turn an option off for later commands, but is not sure to turn it on.
 _OWN_OPTIONS = ("function_definition", "subshell", "command_substitution")
@@ -32,6 +36,7 @@ class Script:
         self._options = options
         self._functions: dict[str, Node | None] = {}
         self._commands: dict[int, Simple] = {}
+        self._programs: dict[int, Unwrapped | None] = {}
         self._callers: dict[str, list[Stage]] = {}
 
     def command(self, start: int) -> Simple:
@@ -40,6 +45,16 @@ class Script:
             lookup = partial(self.variables.value, start)
             self._commands[start] = read_command(self.text, start, lookup)
         return self._commands[start]
+
+    def unwrapped(self, start: int) -> Unwrapped | None:
+        """The program of the command at an offset, past `sudo`, `xargs` and the like."""
+        if start not in self._programs:
+            self._programs[start] = None
+            with suppress(Unreadable):
+                self._programs[start] = next(
+                    unwrap(self.command(start).words, into_find=False), None
+                )
+        return self._programs[start]
 
     def stages(self) -> Iterator[Stage]:
         """Every simple command."""
@@ -57,8 +72,11 @@ class Script:
 
     def stages_with(self, regex: str) -> Iterator[Stage]:
         """The simple commands whose own words match a regex. Comments do not count."""
-        for found in re.finditer(regex, self.text):
-            nodes = self.syntax.around(found.start())
+        return self._stages_at(found.start() for found in re.finditer(regex, self.text))
+
+    def _stages_at(self, offsets: Iterable[int]) -> Iterator[Stage]:
+        for offset in offsets:
+            nodes = self.syntax.around(offset)
             command = next((node for node in nodes if node.type == "command"), None)
             if command is not None and nodes[0].type != "comment":
                 yield Stage(self, command)
@@ -66,8 +84,8 @@ class Script:
     def function(self, name: str) -> Node | None:
         """The definition of one of its functions."""
         if name not in self._functions:
-            heads = re.finditer(rf"{re.escape(name)} *[({{]", self.text) if name else ()
-            nodes = (node for head in heads for node in self.syntax.around(head.start())[1:2])
+            heads = followed_by(self.text, name, _OPENS_A_FUNCTION)
+            nodes = (node for head in heads for node in self.syntax.around(head)[1:2])
             found = (node for node in nodes if node.type == "function_definition")
             named = (
                 node
@@ -80,10 +98,9 @@ class Script:
     def callers(self, name: str) -> list[Stage]:
         """The commands that hold a function's name as a word."""
         if name not in self._callers:
-            word = rf"{re.escape(name)}(?<![\w$./-]{re.escape(name)})(?![\w./=(-])"
-            found = (
-                each for each in self.stages_with(word) if name in (each.name, *each.arguments[:1])
-            )
+            words = followed_by(self.text, name, _ENDS_A_WORD)
+            stages = self._stages_at(at for at in words if _STARTS_A_WORD.match(self.text, at))
+            found = (each for each in stages if name in (each.name, *each.arguments[:1]))
             self._callers[name] = list(dict.fromkeys(found))
         return self._callers[name]
 
@@ -130,15 +147,15 @@ class Stage(NamedTuple):
     @property
     def unwrapped(self) -> Unwrapped | None:
         """The program that it runs, past `sudo`, `xargs` and the like."""
-        simple = self.simple
-        try:
-            return next(unwrap(simple.words, into_find=False), None) if simple else None
-        except Unreadable:
-            return None
+        return self.script.unwrapped(self.node.start_byte) if self.simple else None
 
     @property
     def name(self) -> str:
         """The program's name, or ""."""
+        if self.node.type == "command" and (
+            name := plain_name(self.script.text, self.node.start_byte)
+        ):
+            return name
         return unwrapped.name if (unwrapped := self.unwrapped) else ""
 
     @property

@@ -55,6 +55,7 @@ class Syntax:
 
         if masked.count(b"<<") > 40 and _stacked_heredocs(masked):
             raise Unreadable("it opens too many here-documents at once")
+        self._around: dict[int, list[Node]] = {}
         parser = Parser(_language())
         self._tree = parser.parse(read)
         for _ in range(_MAX_REPARSES):
@@ -92,6 +93,11 @@ class Syntax:
 
     def around(self, offset: int) -> list[Node]:
         """The nodes that hold an offset, innermost first."""
+        if offset not in self._around:
+            self._around[offset] = self._nodes_around(offset)
+        return self._around[offset]
+
+    def _nodes_around(self, offset: int) -> list[Node]:
         root = self._tree.root_node
         leaf = root.descendant_for_byte_range(offset, offset + 1) or root
         nodes = [root]

@@ -58,6 +58,12 @@ def mention(name: str) -> str:
     return rf'"?\$(?:{re.escape(name)}\b|\{{{re.escape(name)}(?::-0?)?\}})"?'
 
 
+def is_tested_for_text(flow: Flow) -> bool:
+    """Whether `-z` or `-n` later tests the variable that gets the output."""
+    tested = re.findall(r'-[zn] +"?\$(?:(\w+)|\{(\w+)(?::-0?)?\})', afterwards(flow))
+    return any(variable(flow) in names for names in tested)
+
+
 def is_used_as_number(flow: Flow) -> bool:
     """Whether the output is compared or computed with."""
     node, name = holder(flow), variable(flow)

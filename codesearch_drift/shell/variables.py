@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from codesearch_drift.core.text import followed_by
 from codesearch_drift.shell.syntax import Syntax, branch_end
 from codesearch_drift.shell.words import (
     NEXT_ITEM,
@@ -36,6 +37,7 @@ _SETTERS = (
     "eval",
     "printf -v",
 )
+_ASSIGNS = re.compile(r"(?:[+:]|\[[^\]\n]*\])?=")
 _MAX_VALUE = 10_000
 _MAX_CHAIN = 20
 
@@ -66,6 +68,8 @@ class Variables:
 
     def given(self, bound: Bindings) -> Variables:
         """The same, in one round of a loop or one call of a function."""
+        if not bound:
+            return self
         other = copy(self)
         other._values, other._bound = {}, bound
         return other
@@ -84,8 +88,7 @@ class Variables:
     def places(self, name: str) -> list[int]:
         """Where a variable is assigned."""
         if name not in self._assignments:
-            found = re.finditer(rf"{re.escape(name)}(?:\+|:|\[[^\]\n]*\])?=", self._text)
-            starts = (each.start() for each in found if self._starts_a_word(each.start()))
+            starts = filter(self._starts_a_word, followed_by(self._text, name, _ASSIGNS))
             self._assignments[name] = [at for at in starts if self._syntax.kind_at(at) != "comment"]
         return self._assignments[name]
 
@@ -115,6 +118,8 @@ class Variables:
         """A variable's value at an offset."""
         if (bound := self._bound.get(name)) and bound.start <= offset < bound.end:
             return bound.value
+        if name.isdigit():
+            return self._outer(name)
         name, is_array = name.removesuffix("[@]"), name.endswith("[@]")
         places = self.places(name)
         if not places and name in self._set_otherwise:

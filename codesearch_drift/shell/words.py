@@ -24,7 +24,9 @@ _BLANK = re.compile(r"(?:[ \t]|\\\n)*")
 _REDIRECT = re.compile(r"(\d*)(&>>?|>>|>\||>&|>(?!\()|<<<|<<-?|<&|<>|<(?!\())")
 _ENDING = re.compile(r"\|\||\|&|&&|[|&;)\n#]|\Z")
 _PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
+_PLAIN_WORD = re.compile(r"[\w./:,=+\[\]!-]{1,200}(?=[ \t\n;|)]|\Z)")
 _PLAIN_IN_QUOTES = re.compile(r'[^"\\$`]+')
+_INSIDE_BRACKETS = re.compile(r"[^'\"$`\\(){}\[\]]+")
 _NAME = re.compile(r"\$(?:\{(\w+(?:\[[@*]\])?|@)\}|([A-Za-z_]\w*|[0-9@*#?$!-]))", re.A)
 _PRINTED_CONTROLS = re.compile(r"""\$\(printf (['"])((?:\\[tr])+)\1\)""")
 _BROKEN_NAME = re.compile(r"\$\w*+(?=(?:\\\n)+[^\s\\])")
@@ -117,7 +119,16 @@ def read_command(text: str, at: int, lookup: Lookup) -> Simple:
             raise Unreadable("the shell would stop at an unquoted `(`")
         else:
             word = read_word(text, at, lookup)
-            words += [field for each in _braces(word) for field in _fields(each, text)]
+            is_one = (
+                "{" not in word.value
+                and BARE_VARIABLE not in word.quoting
+                and NEXT_ITEM not in word.value
+            )
+            words += (
+                [word]
+                if is_one and word.value
+                else [f for each in _braces(word) for f in _fields(each, text)]
+            )
             at = word.end
 
 
@@ -128,6 +139,9 @@ def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
 
 def read_word(text: str, at: int, lookup: Lookup) -> Word:
     """The word that starts at an offset, before braces and splitting."""
+    if plain := _PLAIN_WORD.match(text, at):
+        end = plain.end()
+        return Word(plain[0], BARE * (end - at), (*pairwise(range(at, end + 1)),), at, end)
     return _Reader(text, at, lookup).word()
 
 
@@ -158,7 +172,7 @@ class _Reader:
             raise Unreadable(TOO_LONG)
         self.value.append(self.text[self.at : end])
         self.quoting.append(quoting * (end - self.at))
-        self.spans += zip(range(self.at, end), range(self.at + 1, end + 1), strict=True)
+        self.spans += pairwise(range(self.at, end + 1))
         self.at = end
 
     def decoded(self, end: int, value: str, quoting: str) -> None:
@@ -273,6 +287,8 @@ class _Reader:
                 inner.double()
             elif char in "$`":
                 inner.expansion(BARE, VARIABLE)
+            elif plain := _INSIDE_BRACKETS.match(self.text, inner.at):
+                inner.at = plain.end()
             else:
                 depth += (char == left) - (char == right)
                 inner.at += 2 if char == "\\" else 1

@@ -1,6 +1,5 @@
 """Looking through the programs that run another: `sudo`, `xargs`, `find -exec` and the like."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,6 +25,7 @@ _WRAPPERS = {
 }
 _LONG_WITH_VALUE = """--user --group --chdir --unset --signal --kill-after --adjustment --max-args
     --max-procs --max-chars --delimiter --arg-file --input --output --error --format""".split()
+_BARE_NAME = re.compile(r"[A-Za-z_][\w.-]*(?=[ \t\n;|)])")
 _KEYWORDS = ("!", "{", "if", "then", "elif", "else", "do", "while", "until")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
@@ -40,7 +40,13 @@ class Unwrapped(NamedTuple):
     @property
     def name(self) -> str:
         """The program's name."""
-        return os.path.basename(self.words[0].value)
+        return self.words[0].value.rpartition("/")[2]
+
+
+def plain_name(text: str, start: int) -> str:
+    """The program of a command that starts with its bare name, without reading the rest; or ""."""
+    found = _BARE_NAME.match(text, start)
+    return found[0] if found and found[0] not in _WRAPPERS and found[0] not in _KEYWORDS else ""
 
 
 def unwrap(
