@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from codesearch_drift.regex.tokens import Token, Tokens, branches, neighbours, pair_groups, tokenize
 
@@ -11,8 +12,20 @@ from codesearch_drift.regex.tokens import Token, Tokens, branches, neighbours, p
 Required = frozenset[str]
 Cost = Callable[[str], float]
 
+# What must stand beside a text.
+Edge = Literal["", "no word", "line start"]
+
 _MAX_SPELLINGS = 8
 _MAX_GROUPS = 50
+
+
+class Piece(NamedTuple):
+    """Text that a match holds. If `exact`, a line that holds it between these edges is a match."""
+
+    text: str
+    exact: bool = True
+    before: Edge = ""
+    after: Edge = ""
 
 
 def required_text(pattern: str, cost: Cost) -> Required | None:
@@ -29,20 +42,48 @@ def required_text(pattern: str, cost: Cost) -> Required | None:
     return _cheapest(tokens, cost) or frozenset([""])
 
 
+def pieces(pattern: str, cost: Cost) -> list[Piece] | None:
+    """What each alternative needs. None as for `required_text`; a piece is "" if it needs none."""
+    if required_text(pattern, cost) is None:
+        return None
+    found = []
+    for branch in branches(tokenize(pattern, "rust")):
+        exact = [] if may_fold(pattern) else _exact_pieces(branch)
+        found += exact or [Piece(text, exact=False) for text in _cheapest(branch, cost) or [""]]
+    return found
+
+
+def _exact_pieces(branch: Tokens) -> list[Piece]:
+    """For plain text that may stand between `^` or `\\b`, and `\\b`."""
+    head, tail = (branch[at].text if len(branch) > 1 else "" for at in (0, -1))
+    before: Edge = "line start" if head == "^" else "no word" if head == r"\b" else ""
+    after: Edge = "no word" if tail == r"\b" else ""
+    texts = _texts(branch[bool(before) : len(branch) - bool(after)])
+    # Beside anything but a word's character, `\b` asks for one.
+    ends = [text[0] for text in texts if before == "no word"] + [
+        text[-1] for text in texts if after
+    ]
+    is_plain = all(re.fullmatch(r"\w", end, re.A) for end in ends)
+    return [Piece(text, True, before, after) for text in texts if is_plain]
+
+
+def _texts(branch: Tokens) -> list[str]:
+    """The few texts that are all that an alternative matches; else none."""
+    texts = [""]
+    for before, token, after in neighbours(branch):
+        if "()" in (before.text + token.text, token.text + after.text):
+            continue
+        chars = _exact_characters(token)
+        if not 0 < len(texts) * len(chars) <= _MAX_SPELLINGS:
+            return []
+        texts = [text + char for text in texts for char in chars]
+    return [] if "" in texts else texts
+
+
 def plain_texts(pattern: str) -> Required | None:
     """For a regex such as `a|b`, `f()` or `a[0]`: the few texts that are all that it matches."""
-    found: set[str] = set()
-    for branch in branches(tokenize(pattern, "rust")):
-        texts = [""]
-        for before, token, after in neighbours(branch):
-            if "()" in (before.text + token.text, token.text + after.text):
-                continue
-            chars = _exact_characters(token)
-            if not 0 < len(texts) * len(chars) <= _MAX_SPELLINGS:
-                return None
-            texts = [text + char for text in texts for char in chars]
-        found.update(texts)
-    return None if "" in found else frozenset(found)
+    found = [_texts(branch) for branch in branches(tokenize(pattern, "rust"))]
+    return frozenset(text for texts in found for text in texts) if all(found) else None
 
 
 def may_fold(pattern: str) -> bool:

@@ -1,7 +1,6 @@
 """The plain path equals `rg -c`, and every faster path equals the plain path."""
 
 import os
-import sys
 from collections import namedtuple
 
 import pytest
@@ -17,8 +16,6 @@ from codesearch_drift.evidence.batch import (
     one_pass,
     sorter,
     stamps,
-    worker,
-    workers,
 )
 from codesearch_drift.evidence.batch import count as batch
 from codesearch_drift.evidence.batch import lines as chunk_lines
@@ -35,8 +32,13 @@ READ = [*WALKED, (one_pass, "FEW_NEEDLES", 0)]
 ROUTES = {
     "named": [],
     "walked": WALKED,
-    "read": [*READ, (needles, "COMMON_EVERY", 0), (chunk_lines, "LISTED_PER_SOUGHT", 0)],
-    "common needles": [*READ, (needles, "COMMON_EVERY", 10**9), (sorter, "SIZED_LINES", 0)],
+    "read": [
+        *READ,
+        (sorter, "COMMON_EVERY", 0),
+        (needles, "SHARED_EVERY", 0),
+        (chunk_lines, "LISTED_PER_SOUGHT", 0),
+    ],
+    "common needles": [*READ, (sorter, "COMMON_EVERY", 10**9), (sorter, "SIZED_LINES", 0)],
     "counted directly": [*READ, (batch, "EXACT_COST", 10**6), (batch, "CANDIDATE_COST", 10**6)],
     "small pieces": [
         *READ,
@@ -50,7 +52,7 @@ ROUTES = {
         (tree, "_MAX_ARGUMENT_BYTES", 20),
     ],
 }
-IN_PROCESSES = [*READ, (workers, "SHARE_BYTES", 1), (workers, "cores", lambda: 3)]
+IN_PROCESSES = [*READ, (one_pass, "SHARE_BYTES", 1), (one_pass, "cores", lambda: 3)]
 
 
 def fill_or_fail(*arguments, fill=batch._fill):
@@ -103,6 +105,25 @@ def test_batch_engine_equals_plain_path(route, files, lines):
     with scratch_project(files) as project:
         plain = answers(project.folder, lines, PLAIN)
         assert answers(project.folder, lines, BATCHED + ROUTES[route]) == plain
+
+
+# Plain text with edges, and alternatives that queries share, are decided without ripgrep.
+edged = st.builds(
+    "{} -E '{}{}{}{}'".format,
+    st.sampled_from(["", "", "-w", "-i", "-iw"]),
+    st.sampled_from(["", "", "a|", "a|", "k|"]),
+    st.sampled_from(["", "^", r"\b"]),
+    st.sampled_from([*strategies.WORDS, r"a\(", r"\)", "a.*b", "b()"]),
+    st.sampled_from(["", r"\b"]),
+)
+
+
+@pytest.mark.parametrize("route", [ROUTES["common needles"], ROUTES["small pieces"], IN_PROCESSES])
+@given(strategies.trees, st.lists(edged, min_size=4, max_size=10))
+def test_edges_and_shared_alternatives_equal_the_plain_path(route, files, lines):
+    with scratch_project(files) as project:
+        plain = answers(project.folder, lines, PLAIN)
+        assert answers(project.folder, lines, BATCHED + route) == plain
 
 
 names = st.sampled_from(strategies.NAMES)
@@ -209,20 +230,16 @@ def test_a_text_too_long_to_be_a_needle(project):
     assert answers(project.folder, ["日本" * 4000 + "c"], BATCHED + READ)[0][0].lines == 1
 
 
-def test_readers_import_nothing_from_the_project(project, monkeypatch):
-    monkeypatch.setattr(sys, "path", [path for path in sys.path if os.path.isabs(path)])
-    project.write({"numpy.py": "open('ran', 'w')  # a.b\n"})
-    assert answers(project.folder, ["a.b"], BATCHED + IN_PROCESSES)[0][0].lines == 1
-    assert not os.path.exists("ran")
-
-
-@pytest.mark.parametrize("end", ["raise ValueError", "os._exit(0)", "os.kill(os.getpid(), 9)"])
-def test_a_reader_that_dies_costs_no_lines(project, monkeypatch, end):
+@pytest.mark.parametrize("end", [lambda: 1 / 0, lambda: os.kill(os.getpid(), 9)])
+def test_a_worker_that_dies_costs_no_lines(project, monkeypatch, end):
     project.write({f"f{number}": "a.b\n" for number in range(9)})
-    steal = "import os, pickle, sys; os.read(pickle.load(sys.stdin.buffer).tickets, 99)"
-    # This process takes no tickets, so all the files go to the readers that die.
-    idle = (worker, "read", lambda *_: iter([]))
-    for change in [*BATCHED, *IN_PROCESSES, idle, (workers, "_PROGRAM", f"{steal}; {end}")]:
+    parent = os.getpid()
+
+    def read(_root, files, _skipped):
+        # This process takes no files, so they all go to the workers that die.
+        return iter([]) if os.getpid() == parent else [[*files], end()]
+
+    for change in [*BATCHED, *IN_PROCESSES, (chunks, "read", read)]:
         monkeypatch.setattr(*change)
     query = from_argument("a.b")
     assert (

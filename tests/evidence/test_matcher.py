@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from codesearch_drift.evidence.batch import matcher
+from codesearch_drift.evidence.batch import edges
 from codesearch_drift.evidence.batch.chunks import Chunk
 from codesearch_drift.evidence.batch.lines import Lines
 from codesearch_drift.evidence.batch.matcher import Matcher, Needle
@@ -26,16 +26,12 @@ def test_every_line_with_a_needle_is_found_and_no_other(count, seed):
             order = rng.sample(range(len(text)), len(text)) if kind == "common" else []
             needles.add(Needle(text, kind == "fold", tuple(order) if len(text) > 1 else ()))
         needles = sorted(needles)
-        places = Matcher(needles).find(Lines(Chunk(data, len(data), [0], [0])))
-        assert set(zip(places.needles.tolist(), places.lines.tolist(), strict=True)) == {
+        places = Matcher(needles, [False] * count).find(Lines(Chunk(data, len(data), [0], [0])))
+        assert set(
+            zip((places.kinds // edges.SURROUNDINGS).tolist(), places.lines.tolist(), strict=True)
+        ) == {
             (at, number)
             for at, needle in enumerate(needles)
             for number, row in enumerate(rows)
             if (needle.text.lower() in row.lower() if needle.fold else needle.text in row)
         }
-
-
-def test_the_needles_that_only_steer_hyperscan_are_never_reported():
-    data = b"".join(filler.text for filler in matcher._FILLERS) + b" 3\n"
-    needles = [Needle(b"%d" % number) for number in range(10)]
-    assert Matcher(needles).find(Lines(Chunk(data, len(data), [0], [0]))).needles.tolist() == [3]

@@ -79,3 +79,19 @@ def test_nothing_to_scan_is_not_clean(project):
     assert "nothing to scan" in project.refused("scan")
     assert "no such file" in project.refused("scan", "gone")
     assert project.write({"a.py": "pass\n"}).run("scan", "a.py").returncode == 0
+
+
+def test_workers_give_the_same_results_in_the_same_order(project, monkeypatch):
+    from codesearch_drift.checks import scan
+
+    files = {f"{n}.sh": "grep 'one|two' f\n" * n + 'grep "$(x)"\n' for n in range(1, 9)}
+
+    def found():
+        report = project.scan(files)
+        return [(r.source.path, r.span, r.findings) for r in report.results], report.not_checked
+
+    alone = found()
+    monkeypatch.setattr(scan, "SHARE_CHARACTERS", 1)
+    monkeypatch.setattr(scan, "cores", lambda: 3)
+    assert found() == alone
+    assert len(alone[0]) == 36

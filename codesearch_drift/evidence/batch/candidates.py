@@ -1,9 +1,9 @@
-"""Each task's candidate lines, held until ripgrep runs the task on them."""
+"""The lines on which ripgrep must decide, held until it can be run on many at once."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,77 +14,82 @@ from codesearch_drift.evidence.batch import tables
 from codesearch_drift.evidence.batch.needles import Task
 from codesearch_drift.evidence.batch.sorter import Part, merged
 from codesearch_drift.evidence.batch.spool import Spool
-from codesearch_drift.evidence.batch.tables import LITERAL, REGEX, Numbers
-from codesearch_drift.evidence.job import Job
+from codesearch_drift.evidence.batch.tables import LITERAL, MAYBE, REGEX, SHARED, Numbers
 
-MAX_BYTES = 500 << 20
-BATCH_BYTES = 3 << 20
+MAX_BYTES = 250 << 20
+BATCH_BYTES = 2 << 20
 # A candidate may begin like a BOM, so nothing may be decoded a second time.
 _RAW = ["--text", "--encoding=none"]
 # Every line comes back, after a label and a byte that says whether it matches.
 _FORMAT = ["--passthru", "-H", "-N", "--field-match-separator=1", "--field-context-separator=0"]
 
 
-class Candidates:
-    """Takes parts from many threads, and enters their rows in `rows_by_job`."""
+def decided(
+    parts: Iterable[Part], tasks: Sequence[Task], *, leave_rest: bool = False
+) -> Iterator[Part]:
+    """The parts, all as rows of files. One without rows says that its task's may be wrong.
 
-    def __init__(self, tasks: Sequence[Task], rows_by_job: Spool[Job]) -> None:
-        self._tasks = tasks
-        self._rows_by_job = rows_by_job
-        self._lock = threading.Lock()
-        self._held: Spool[int] = Spool()
-        # The jobs whose rows may be wrong.
-        self.unsure: set[Job] = set()
+    A worker leaves the rest, so that its parent runs ripgrep once for each task.
+    """
+    parts, is_full = iter(parts), True
+    while is_full:
+        held: Spool[int] = Spool()
+        with closing(held):
+            for part in parts:
+                if part.text:
+                    held.add(part.task, part.rows)
+                    held.add(part.task, part.text)
+                else:
+                    yield part
+                if held.size > MAX_BYTES:
+                    break
+            is_full = held.size > MAX_BYTES
+            if leave_rest and not is_full:
+                yield from (
+                    batch for task in held.largest_first() for batch in _batches(held, task)
+                )
+                return
 
-    def close(self) -> None:
-        """Drop what is still held."""
-        self._held.close()
+            def decide(task: int, held: Spool[int] = held) -> list[Part]:
+                return [
+                    each for batch in _batches(held, task) for each in _decide(tasks[task], batch)
+                ]
 
-    def add(self, part: Part) -> None:
-        """Take a part. Past the limit, all readers wait while the candidates are counted."""
-        if not part.text:
-            self._rows_by_job.add(self._tasks[part.task].job, part.rows)
-            return
-        with self._lock:
-            self._held.add(part.task, part.rows)
-            self._held.add(part.task, part.text)
-            if self._held.size > MAX_BYTES:
-                self.count()
+            for found in parallel_map(decide, held.largest_first()):
+                yield from found
 
-    def count(self) -> None:
-        """Count and drop what is held."""
-        parallel_map(self._count_task, self._held.keys())
-        self._held.close()
-        self._held = Spool()
 
-    def _count_task(self, task: int) -> None:
-        records = self._held.records(task)
-        batch: list[Part] = []
-        size = 0
-        for rows, text in zip(records, records, strict=True):
-            if size and size + len(text) > BATCH_BYTES:
-                self._count(merged(batch))
-                batch, size = [], 0
-            batch.append(Part(task, rows, text))
-            size += len(text)
-        self._count(merged(batch))
+def _batches(held: Spool[int], task: int) -> Iterator[Part]:
+    records, size = held.records(task), 0
+    batch: list[Part] = []
+    for rows, text in zip(records, records, strict=True):
+        if size and size + len(text) > BATCH_BYTES:
+            yield merged(batch)
+            batch, size = [], 0
+        batch.append(Part(task, rows, text))
+        size += len(text)
+    yield merged(batch)
 
-    def _count(self, lines: Part) -> None:
-        task, text = self._tasks[lines.task], lines.text
-        files, marks, sizes = np.frombuffer(lines.rows, np.int64).reshape(-1, 3).T
-        if "--word-regexp" in task.job.flags and _starts_mid_character(text, sizes):
-            self.unsure.add(task.job)
-        literal, regex = marks & LITERAL, marks & REGEX
-        if literal.any() and not task.literal.exact:
-            literal = LITERAL * _matches(task.job.arguments(literal=True), text, sizes)
-        if task.job.valid and not task.job.two_readings:
-            regex = REGEX * (literal > 0)
-        elif regex.any() and not task.regex.exact:
-            regex = REGEX * _matches(task.job.arguments(literal=False), text, sizes)
-        rows = tables.add_up(tables.changes(files), files, literal | regex, sizes)
-        if not task.counts_regex:
-            rows[:, [1, 4]] = 0
-        self._rows_by_job.add(task.job, tables.as_table(rows[rows[:, 1:3].any(axis=1)]).tobytes())
+
+def _decide(task: Task, lines: Part) -> Iterator[Part]:
+    job, text = task.job, lines.text
+    assert job is not None
+    files, marks, sizes = np.frombuffer(lines.rows, np.int64).reshape(-1, 3).T
+    if "--word-regexp" in job.flags and _starts_mid_character(text, sizes):
+        yield Part(lines.task, b"")
+    literal, regex, unsure = marks & LITERAL, marks & REGEX, marks >> MAYBE & ~marks
+    if (unsure & LITERAL).any():
+        literal = LITERAL * _matches(job.arguments(literal=True), text, sizes)
+    if job.valid and not job.two_readings:
+        regex = REGEX * (literal > 0)
+    elif (unsure & REGEX).any():
+        regex = REGEX * _matches(job.arguments(literal=False), text, sizes)
+    elsewhere = marks & SHARED if task.counts_regex else SHARED
+    runs = tables.changes(files)
+    counts = tables.add_up(runs, literal | regex | elsewhere, np.arange(len(sizes)), sizes)
+    rows = np.column_stack([files[runs], counts])
+    if len(rows := rows[rows[:, 1:3].any(axis=1)]):
+        yield Part(lines.task, tables.as_table(rows).tobytes())
 
 
 def _starts_mid_character(text: bytes, sizes: Numbers) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import partial
+from functools import lru_cache, partial, reduce
 from itertools import repeat
-from operator import call
 
 import hyperscan
 import numpy as np
@@ -15,9 +14,9 @@ from codesearch_drift.core import process, ripgrep
 from codesearch_drift.core.parallel import parallel_map
 from codesearch_drift.core.progress import Progress
 from codesearch_drift.evidence import output, plain
-from codesearch_drift.evidence.batch import needles, tables
-from codesearch_drift.evidence.batch.candidates import Candidates
+from codesearch_drift.evidence.batch import candidates, needles, tables
 from codesearch_drift.evidence.batch.chunks import SkippedFiles
+from codesearch_drift.evidence.batch.needles import Task
 from codesearch_drift.evidence.batch.one_pass import read_once
 from codesearch_drift.evidence.batch.sample import Sample
 from codesearch_drift.evidence.batch.spool import Spool
@@ -31,6 +30,8 @@ CANDIDATE_COST = 500
 _FILE_COST = 7000
 _START_COST = 3_000_000
 _BYTE_COST = 0.25
+# The table of a shared alternative is needed again and again.
+_KEPT_TABLES = 8
 
 
 def count(
@@ -40,63 +41,78 @@ def count(
     with ExitStack() as stack:
         wanted = tables.mask(files, len(tree.files))
         try:
-            rows_by_job: Spool[Job] = stack.enter_context(closing(Spool()))
-            batched, skipped = _fill(rows_by_job, tree, jobs, files, progress)
-            # These are counted apart, since the rows of their first lines may be in `rows_by_job`.
+            rows: Spool[Job | int] = stack.enter_context(closing(Spool()))
+            sources, skipped = _fill(rows, tree, jobs, files, progress)
+            # These are counted apart, since the rows of their first lines may be in `rows`.
             apart = sorted({*skipped.with_long_line, *(skipped.binary if tree.as_text else ())})
             wanted[[*skipped.binary, *apart]] = False
         except (OSError, MemoryError, hyperscan.error):
             # The plain path needs no temporary files, and names any fault of the tree's.
-            batched = set()
+            sources = {}
+
+        @lru_cache(_KEPT_TABLES)
+        def table_of(source: Job | int) -> Table:
+            table = tables.from_records(rows.records(source))
+            return table.compress(wanted[table[:, 0]], axis=0)
+
         for job in jobs:
-            if job in batched:
-                table = tables.from_records(rows_by_job.records(job))
-                table = table.compress(wanted[table[:, 0]], axis=0)
-                if apart:
-                    more = tables.as_table(plain.compare(tree, job, apart).rows)
-                    table = tables.from_records([table.tobytes(), more.tobytes()])
-                yield job, table
+            if job in sources:
+                more = [tables.as_table(plain.compare(tree, job, apart).rows)] if apart else []
+                yield job, reduce(tables.added, [*map(table_of, sources[job]), *more])
             else:
                 yield job, tables.as_table(plain.compare(tree, job, files).rows)
             progress.advance()
 
 
 def _fill(
-    rows_by_job: Spool[Job],
+    rows: Spool[Job | int],
     tree: Tree,
     jobs: Sequence[Job],
     files: Sequence[int],
     progress: Progress,
-) -> tuple[set[Job], SkippedFiles]:
-    """Enter the rows of every job that can be batched. Returns those, and the files skipped."""
+) -> tuple[dict[Job, list[Job | int]], SkippedFiles]:
+    """Enter the rows of the jobs that can be batched.
+
+    Returns the keys under which each job's rows are, and the files that were skipped.
+    """
     skipped = SkippedFiles([], [], [])
     if not jobs or not files or tree.single:
-        return set(), skipped
+        return {}, skipped
     sample = Sample(tree, files)
     walk = _START_COST + len(files) * _FILE_COST + sample.size * _BYTE_COST
     tasks, direct = [], []
-    for task in filter(None, (needles.choose(job, sample) for job in jobs)):
-        everywhere = "" in task.regex.texts
-        cost = task.needles.estimate(sample) * (EXACT_COST if task.exact else CANDIDATE_COST)
-        if (everywhere or cost > walk) and tree.worth_a_walk(files):
-            direct.append(task.job)
-            tasks += [task.literal_part] * task.job.two_readings
-        elif not everywhere:
-            tasks.append(task)
+    for job in jobs:
+        if task := needles.choose(job, sample):
+            everywhere = any(not piece.text for piece in task.regex.pieces)
+            if (everywhere or _cost(task, sample) > walk) and tree.worth_a_walk(files):
+                direct.append(job)
+                tasks += [task.literal_part] * job.two_readings
+            elif not everywhere:
+                tasks.append(task)
+    tasks = needles.with_shared(tasks, sample)
+    sources: dict[Job, list[Job | int]] = {job: [job] for job in direct}
+    for number, task in enumerate(tasks):
+        if task.job:
+            sources.setdefault(task.job, []).extend([task.shared] * (task.shared >= 0) + [number])
+    parts = read_once(tree, files, tasks, sample, skipped, progress) if tasks else ()
+    for part in candidates.decided(parts, tasks):
+        if part.rows:
+            rows.add(part.task, part.rows)
+        elif unsure := tasks[part.task].job:
+            sources.pop(unsure, None)
+    parallel_map(partial(_count_directly, rows, tree), direct)
+    return sources, skipped
 
-    def prefilter() -> None:
-        nonlocal skipped
-        skipped = read_once(tree, files, tasks, sample, candidates.add, progress)
-        candidates.count()
 
-    with closing(Candidates(tasks, rows_by_job)) as candidates:
-        steps: list[Callable[[], None]] = [prefilter] * bool(tasks)
-        steps += [partial(_count_directly, rows_by_job, tree, job) for job in direct]
-        parallel_map(call, steps)
-    return {*direct, *(task.job for task in tasks)} - candidates.unsure, skipped
+def _cost(task: Task, sample: Sample) -> float:
+    return sum(
+        each.estimate(sample, exact=True) * EXACT_COST
+        + each.estimate(sample, exact=False) * CANDIDATE_COST
+        for each in {task.regex, task.literal}
+    )
 
 
-def _count_directly(rows_by_job: Spool[Job], tree: Tree, job: Job) -> None:
+def _count_directly(spool: Spool[Job | int], tree: Tree, job: Job) -> None:
     """`rg -c` over the tree, for a job that matches too much for a prefilter."""
     arguments = job.arguments(literal=not job.two_readings)
     argv = [*ripgrep.command(), "-c", "-H", "--null", *arguments, *tree.walk]
@@ -106,4 +122,4 @@ def _count_directly(rows_by_job: Spool[Job], tree: Tree, job: Job) -> None:
     regex, literal = job.valid, not job.two_readings
     counts = np.outer(lines, (regex, literal, regex and literal))
     rows = np.column_stack([files, counts, counts[:, :2] * UNSIZED])
-    rows_by_job.add(job, tables.as_table(rows[files >= 0]).tobytes())
+    spool.add(job, tables.as_table(rows[files >= 0]).tobytes())

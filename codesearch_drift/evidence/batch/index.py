@@ -52,7 +52,7 @@ def count(
                     # Damaged, or replaced by another run since it was first looked at.
                     lost.append(job)
                     continue
-                table = _merged(_still_true(entry[len(name) :], moved), found)
+                table = tables.added(_still_true(entry[len(name) :], moved), found)
                 if changed:
                     saved.write(keys[job], new_name + table.tobytes())
                 yield job, table
@@ -83,9 +83,3 @@ def _still_true(rows: bytes, moved: Stamps) -> Table:
     table = table.compress(files >= 0, axis=0)
     table[:, 0] = files[files >= 0]
     return table
-
-
-def _merged(kept: Table, new: Table) -> Table:
-    if not len(kept) or not len(new):
-        return kept if len(kept) else new
-    return np.insert(kept, np.searchsorted(kept[:, 0], new[:, 0]), new, axis=0)

@@ -21,8 +21,7 @@ class Lines:
         self.chunk = chunk
         self.text = memoryview(chunk.data)[: chunk.size]
         self._breaks = np.frombuffer(self.text, np.uint8) == LF
-        bits = np.packbits(self._breaks, bitorder="little")
-        self._words = np.concatenate([bits, np.zeros(8 - len(bits) % 8, np.uint8)]).view("<u8")
+        self._words = _as_bits(self._breaks)
         self._through = np.cumsum(np.bitwise_count(self._words), dtype=np.int64)
         self.count = int(self._through[-1])
 
@@ -41,18 +40,28 @@ class Lines:
     def bounds(self, numbers: Numbers, offsets: Numbers) -> tuple[Numbers, Numbers]:
         """Where these lines start, and where the next ones do. `offsets[n]` lies in line n."""
         if len(numbers) * LISTED_PER_SOUGHT > self.count:
-            starts = np.append(0, where(self._breaks) + 1)
+            starts = np.append(0, np.flatnonzero(self._breaks) + 1)
             return starts.take(numbers), starts.take(numbers + 1)
         data, inside = self.chunk.data, offsets.take(numbers).tolist()
         before = np.fromiter(map(data.rfind, repeat(LF), repeat(0), inside), np.int64)
         return before + 1, np.fromiter(map(data.find, repeat(LF), inside), np.int64) + 1
 
 
+def _as_bits(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    bits = np.packbits(flags, bitorder="little")
+    return np.concatenate([bits, np.zeros(8 - len(bits) % 8, np.uint8)]).view("<u8")
+
+
 def where(flags: NDArray[np.bool_]) -> Numbers:
-    """As `np.flatnonzero`, but twice as quick for sparse flags: it first looks at eight at once."""
-    whole = len(flags) // 8 * 8
-    words = flags[:whole].view(np.uint64)
-    busy = np.flatnonzero(words != 0)
-    within = np.flatnonzero(words.take(busy).view(np.bool_))
-    found = busy.take(within >> 3) << 3 | within & 7
-    return np.append(found, whole + np.flatnonzero(flags[whole:]))
+    """As `np.flatnonzero`, in any order. For sparse flags it is quicker to look at 64 at once."""
+    words = _as_bits(flags)
+    busy, found = np.flatnonzero(words != 0), []
+    words, at = words.take(busy), busy << 6
+    while True:
+        # Subtracting one clears the lowest bit, and sets all those below it.
+        below = words - np.uint64(1)
+        found.append(at + np.bitwise_count(below & ~words))
+        words &= below
+        if not len(left := np.flatnonzero(words != 0)):
+            return np.concatenate(found)
+        words, at = words.take(left), at.take(left)

@@ -7,34 +7,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codesearch_drift.evidence.batch import tables
+from codesearch_drift.evidence.batch import case_folding, edges, tables
 from codesearch_drift.evidence.batch.chunks import Chunk
 from codesearch_drift.evidence.batch.lines import Lines
 from codesearch_drift.evidence.batch.matcher import Matcher, Needle, Places
-from codesearch_drift.evidence.batch.tables import LITERAL, REGEX, Numbers, Table
+from codesearch_drift.evidence.batch.needles import Task
+from codesearch_drift.evidence.batch.sample import Sample
+from codesearch_drift.evidence.batch.tables import (
+    LITERAL,
+    MARK_BITS,
+    MAYBE,
+    REGEX,
+    SHARED,
+    Numbers,
+    Table,
+)
 from codesearch_drift.evidence.job import UNSIZED
+from codesearch_drift.regex.literals import Piece
 
-HELD_BYTES = 8 << 20
+HELD_BYTES = 4 << 20
 # A reading's size is wanted only while it is under the volume ceiling.
 SIZED_LINES = 5000
-MAX_PAIRS = 300_000
+_FLOOD = 8 * SIZED_LINES
+MAX_PAIRS = 150_000
+# Comparing arrays is quicker for a needle that occurs once in this many bytes.
+COMMON_EVERY = 1200
 # Slices of bytes are quicker to make than slices of a view.
 _WORTH_A_COPY = 500
-
-
-class TaskNeedles(NamedTuple):
-    """A task's needles for each reading. If `exact`, a line that holds one is a match."""
-
-    regex: frozenset[Needle]
-    literal: frozenset[Needle]
-    exact: bool
+# A key is a task, a line and that line's marks for the task, in one number.
+_TASK_SHIFT = 32 + MARK_BITS
+_MARKS = (1 << MARK_BITS) - 1
+_IS_UNSURE = np.array([bool(m >> MAYBE & ~m & (REGEX | LITERAL)) for m in range(1 << MARK_BITS)])
 
 
 class Part(NamedTuple):
     """Some results of a task, as the bytes of a table.
 
-    For an exact task these are rows of files. Otherwise each row is `file, marks, size` for a
-    line of `text`.
+    Without `text` these are rows of files. With it, each row is `file, marks, size` for a line of
+    the text, on which ripgrep must decide.
     """
 
     task: int
@@ -45,20 +55,27 @@ class Part(NamedTuple):
 class Sorter:
     """Turns chunks into parts."""
 
-    def __init__(self, task_needles: Sequence[TaskNeedles]) -> None:
-        users: dict[Needle, list[tuple[int, int]]] = {}
-        for task, own in enumerate(task_needles):
-            for needle in sorted(own.regex | own.literal):
-                marks = (needle in own.regex) * REGEX + (needle in own.literal) * LITERAL
-                users.setdefault(needle, []).append((task, marks))
-        self._matcher = Matcher(list(users))
-        # A key is `task << 34 | line << 2 | marks`. These lack only the line.
-        self._users = np.array([t << 34 | m for each in users.values() for t, m in each], np.int64)
-        self._fans = np.array([len(each) for each in users.values()], np.int64)
+    def __init__(self, tasks: Sequence[Task], sample: Sample) -> None:
+        users: defaultdict[Needle, list[tuple[int, int, Piece]]] = defaultdict(list)
+        for number, task in enumerate(tasks):
+            for reading, mark in ((task.regex, REGEX), (task.literal, LITERAL)):
+                for piece in sorted(reading.pieces):
+                    for needle in _spelled(piece.text, reading.fold, sample):
+                        users[needle].append((number, mark, piece))
+        edged = [any(piece.before or piece.after for *_, piece in each) for each in users.values()]
+        self._matcher = Matcher(list(users), edged)
+        # For each kind of place, the keys that it gives. They lack only the line.
+        keys = [
+            _keys(each, surrounding) if is_edged or not surrounding else []
+            for each, is_edged in zip(users.values(), edged, strict=True)
+            for surrounding in range(edges.SURROUNDINGS)
+        ]
+        self._keys = np.array([key for each in keys for key in each], np.int64)
+        self._fans = np.array([*map(len, keys)], np.int64)
         self._firsts = np.cumsum(self._fans) - self._fans
-        self._exact = np.array([own.exact for own in task_needles])
+        self._shared = np.array([task.shared for task in tasks])
         # By task and marks, so that a common reading does not use up a rare one's share.
-        self._lines_to_size = np.full(4 * len(task_needles), SIZED_LINES)
+        self._lines_to_size = np.array([_lines_to_size(task, sample) for task in tasks]).ravel()
         self._rows: list[Table] = []
         self._candidates: defaultdict[int, list[Part]] = defaultdict(list)
         self._held = 0
@@ -68,63 +85,71 @@ class Sorter:
         for chunk in chunks:
             lines = Lines(chunk)
             for places in self._portions(self._matcher.find(lines)):
-                yield from self._add(lines, places)
+                if len(keys := self._marked(places)):
+                    yield from self._add(lines, places, keys)
         yield from self._release()
 
     def _portions(self, places: Places) -> Iterator[Places]:
-        """Bounds the memory where many tasks share a common needle."""
-        if (pairs := self._fans.take(places.needles).sum()) > MAX_PAIRS:
-            pairs = self._fans.take((places := places.distinct()).needles).sum()
+        """Bounds the memory where many tasks have the same needle."""
+        if (pairs := self._fans.take(places.kinds).sum()) > MAX_PAIRS:
+            pairs = self._fans.take((places := places.distinct()).kinds).sum()
         count = -(-int(pairs) // MAX_PAIRS)
         for portion in range(count):
             chosen = places.lines % count == portion if count > 1 else slice(None)
-            if len((some := Places(*(column[chosen] for column in places))).lines):
-                yield some
+            yield Places(*(column[chosen] for column in places))
 
-    def _pairs(self, places: Places) -> tuple[Numbers, Numbers, Numbers]:
-        """The task, line and marks of each distinct pair of task and line, in order."""
-        fans = self._fans.take(places.needles)
-        users, lines = self._firsts.take(places.needles), places.lines << 2
-        if (total := fans.sum()) > len(fans):
-            users = np.repeat(users - (np.cumsum(fans) - fans), fans) + np.arange(total)
+    def _marked(self, places: Places) -> Numbers:
+        """A key for each pair of a task and a line that counts for it, in order."""
+        fans = self._fans.take(places.kinds)
+        users, lines = self._firsts.take(places.kinds), places.lines << MARK_BITS
+        if (fans != 1).any():
+            users = np.repeat(users - (np.cumsum(fans) - fans), fans) + np.arange(fans.sum())
             lines = np.repeat(lines, fans)
-        keys = self._users.take(users) | lines
+        keys: Numbers = self._keys.take(users) | lines
         keys.sort()
-        again = np.flatnonzero((keys[1:] ^ keys[:-1]) < 4)
-        if len(again):
+        if len(again := np.flatnonzero((keys[1:] ^ keys[:-1]) <= _MARKS)):
             # The last key of each pair gets the marks of the others, which then go.
-            np.bitwise_or.at(keys, np.searchsorted(keys, keys[again] | 3, "right") - 1, keys[again])
+            lasts = np.searchsorted(keys, keys[again] | _MARKS, "right") - 1
+            np.bitwise_or.at(keys, lasts, keys[again])
             keys = np.delete(keys, again)
-        return keys >> 34, keys >> 2 & 0xFFFFFFFF, keys & 3
+        return self._with_shared(keys) if self._shared.max() >= 0 else keys
 
-    def _add(self, lines: Lines, places: Places) -> Iterator[Part]:
-        tasks, numbers, marks = self._pairs(places)
-        files = lines.files(numbers)
+    def _with_shared(self, keys: Numbers) -> Numbers:
+        """Marks the lines that a task's shared alternative matches. Only a literal still counts."""
+        shared = self._shared.take(keys >> _TASK_SHIFT)
+        at = np.flatnonzero(shared >= 0)
+        wanted = shared[at] << _TASK_SHIFT | keys[at] & ((1 << _TASK_SHIFT) - 1 - _MARKS) | REGEX
+        at = at[keys.take(np.searchsorted(keys, wanted), mode="clip") == wanted]
+        keys[at] |= REGEX | SHARED
+        return np.delete(keys, at[keys[at] & (LITERAL | LITERAL << MAYBE) == 0])
+
+    def _add(self, lines: Lines, places: Places, keys: Numbers) -> Iterator[Part]:
+        numbers, marks = keys >> MARK_BITS & 0xFFFFFFFF, keys & _MARKS
+        kinds = keys >> _TASK_SHIFT << MARK_BITS | marks
+        sized = np.flatnonzero((self._lines_to_size > 0).take(kinds))
+        np.subtract.at(self._lines_to_size, kinds.take(sized), 1)
         offsets = np.empty(lines.count, np.int64)
         offsets[places.lines] = places.offsets
+        starts, ends = lines.bounds(numbers.take(sized), offsets)
 
-        kinds = tasks << 2 | marks
-        needed = np.flatnonzero((~self._exact.repeat(4) | (self._lines_to_size > 0)).take(kinds))
-        self._lines_to_size -= np.bincount(kinds[needed], minlength=len(self._lines_to_size))
-        starts, ends = lines.bounds(numbers[needed], offsets)
-        sizes = np.full(len(tasks), UNSIZED)
-        sizes[needed] = ends - starts
-
-        groups = tables.changes(tasks << 32 | files)
-        rows = tables.as_table(tables.add_up(groups, files, marks, sizes))
-        rows = np.column_stack([tasks[groups].astype(rows.dtype), rows])
-        self._rows.append(rows.compress(self._exact[tasks[groups]], axis=0))
+        # Each line's task and file, in one number.
+        owners = keys >> _TASK_SHIFT << 32 | lines.files(numbers)
+        at = sized[asked := _IS_UNSURE.take(marks.take(sized))]
+        candidates = np.column_stack([owners[at] & 0xFFFFFFFF, marks[at], (ends - starts)[asked]])
+        # A candidate counts only once ripgrep has decided.
+        marks[at] = 0
+        first = owners.take(runs := tables.changes(owners))
+        counts = tables.add_up(runs, marks, sized, ends - starts)
+        rows = np.column_stack([first >> 32, first & 0xFFFFFFFF, np.minimum(counts, UNSIZED)])
+        self._rows.append(rows.astype(np.uint32).compress(counts[:, 0] | counts[:, 1], axis=0))
         self._held += self._rows[-1].nbytes
 
-        inexact = ~self._exact[tasks[needed]]
-        at = needed[inexact]
-        candidates = np.column_stack([files[at], marks[at], sizes[at]])
         text = bytes(lines.text) if len(at) > _WORTH_A_COPY else lines.text
-        spans = zip(starts[inexact].tolist(), ends[inexact].tolist(), strict=True)
-        for task, first, last in _runs(tasks[at]):
-            found = b"".join([text[start:end] for start, end in islice(spans, last - first)])
-            self._candidates[task].append(Part(task, candidates[first:last].tobytes(), found))
-            self._held += len(found) + (last - first) * candidates.strides[0]
+        spans = zip(starts[asked].tolist(), ends[asked].tolist(), strict=True)
+        for task, head, tail in _runs(owners[at] >> 32):
+            found = b"".join([text[start:end] for start, end in islice(spans, tail - head)])
+            self._candidates[task].append(Part(task, candidates[head:tail].tobytes(), found))
+            self._held += len(found) + (tail - head) * candidates.strides[0]
             if self._held > HELD_BYTES:
                 yield from self._release()
         if self._held > HELD_BYTES:
@@ -139,6 +164,35 @@ class Sorter:
         while self._candidates:
             yield merged(self._candidates.popitem()[1])
         self._rows, self._held = [], 0
+
+
+def _lines_to_size(task: Task, sample: Sample) -> Numbers:
+    """For each set of marks. A candidate's text is always needed, and a flood's size never."""
+    regex, literal = (
+        each.estimate(sample, exact=True) < _FLOOD for each in (task.regex, task.literal)
+    )
+    marks = np.arange(1 << MARK_BITS)
+    wanted = (marks & REGEX > 0) & regex | (marks & LITERAL > 0) & literal
+    return np.where(_IS_UNSURE, np.iinfo(np.int64).max, wanted * SIZED_LINES)
+
+
+def _spelled(text: str, fold: bool, sample: Sample) -> list[Needle]:
+    if fold:
+        return [Needle(each.encode(), fold=True) for each in case_folding.spellings(text)]
+    data = text.encode()
+    if len(data) < 2 or sample.estimate(data) * COMMON_EVERY <= sample.size:
+        return [Needle(data)]
+    order = sorted(range(len(data)), key=lambda at: sample.count(data[at : at + 1]))
+    return [Needle(data, order=(*order,))]
+
+
+def _keys(users: Sequence[tuple[int, int, Piece]], surrounding: int) -> list[int]:
+    """One for each task to which a needle so surrounded may matter."""
+    marks: defaultdict[int, int] = defaultdict(int)
+    for task, mark, piece in users:
+        if (matches := edges.is_a_match(piece, surrounding)) is not False:
+            marks[task] |= mark if matches else mark << MAYBE
+    return [task << _TASK_SHIFT | each for task, each in marks.items()]
 
 
 def merged(parts: Sequence[Part]) -> Part:

@@ -32,8 +32,8 @@ class Spool(Generic[K]):
             if self._file.write(record) < len(record):
                 raise OSError("no room for a temporary file")
 
-    def keys(self) -> list[K]:
-        """Those with the most bytes first."""
+    def largest_first(self) -> list[K]:
+        """The keys, by the bytes that they hold."""
         return sorted(self._places, key=lambda key: -sum(size for size, _ in self._places[key]))
 
     def records(self, key: K) -> Iterator[bytes]:

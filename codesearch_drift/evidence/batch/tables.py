@@ -12,9 +12,22 @@ from codesearch_drift.evidence.job import UNSIZED, Row
 Table = NDArray[np.uint32]
 Numbers = NDArray[np.int64]
 
-# The marks of a line say which readings match it, or may.
-REGEX = 1
-LITERAL = 2
+# A line's marks say which readings match it. Shifted by MAYBE, they say which only may.
+REGEX, LITERAL, MAYBE = 1, 2, 2
+# The line is counted as regex elsewhere: with an alternative that many tasks share.
+SHARED = 16
+MARK_BITS = 5
+# A line's share of `regex`, `literal` and `both` by its marks, in one number to be added up once.
+# No portion of a chunk, and no batch of candidates, has two million lines.
+_COUNT_BITS = 21
+_COUNTS = np.array(
+    [
+        (marks & (REGEX | SHARED) == REGEX)
+        | bool(marks & LITERAL) << _COUNT_BITS
+        | (marks & (REGEX | LITERAL) == REGEX | LITERAL) << 2 * _COUNT_BITS
+        for marks in range(1 << MARK_BITS)
+    ]
+)
 
 
 def as_table(rows: Sequence[Row] | Numbers) -> Table:
@@ -33,11 +46,20 @@ def changes(values: Numbers) -> Numbers:
     return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
 
 
-def add_up(starts: Numbers, files: Numbers, marks: Numbers, sizes: Numbers) -> Numbers:
-    """A row for each run of lines, from every line's file, marks and size."""
-    regex, literal = marks & REGEX, marks >> 1
-    columns = (regex, literal, regex & literal, regex * sizes, literal * sizes)
-    return np.column_stack([files[starts], *(np.add.reduceat(each, starts) for each in columns)])
+def add_up(starts: Numbers, marks: Numbers, sized: Numbers, sizes: Numbers) -> Numbers:
+    """A row, less its file, for each run of lines. Only the lines at `sized` have `sizes`."""
+    packed = np.add.reduceat(_COUNTS.take(marks), starts)
+    rows = np.zeros((len(starts), 5), np.int64)
+    for column in range(3):
+        rows[:, column] = packed >> _COUNT_BITS * column & (1 << _COUNT_BITS) - 1
+    runs, counts = np.searchsorted(starts, sized, "right") - 1, _COUNTS.take(marks.take(sized))
+    for column in range(2):
+        counted = counts >> _COUNT_BITS * column & 1
+        known = np.bincount(runs, counted, len(starts)) == rows[:, column]
+        rows[:, 3 + column] = np.where(
+            known, np.bincount(runs, counted * sizes, len(starts)), UNSIZED
+        )
+    return rows
 
 
 def mask(files: Sequence[int], length: int) -> NDArray[np.bool_]:
@@ -50,7 +72,7 @@ def mask(files: Sequence[int], length: int) -> NDArray[np.bool_]:
 def from_records(records: Iterable[bytes]) -> Table:
     """Rows in any order, added up by file and put in order."""
     rows = from_bytes(b"".join(records))
-    rows = rows.take(np.argsort(rows[:, 0]), axis=0)
+    rows = rows.take(np.argsort(rows[:, 0], kind="stable"), axis=0)
     again = np.flatnonzero(rows[1:, 0] == rows[:-1, 0]) + 1
     if not len(again):
         return rows
@@ -58,3 +80,16 @@ def from_records(records: Iterable[bytes]) -> Table:
     wide = rows.astype(np.int64)
     np.add.at(wide[:, 1:], first, wide[again, 1:])
     return as_table(np.delete(wide, again, axis=0))
+
+
+def added(large: Table, small: Table) -> Table:
+    """The sum of two tables that are in order."""
+    if not len(large) or not len(small):
+        return large if len(large) else small
+    at = np.searchsorted(large[:, 0], small[:, 0])
+    known = large[:, 0].take(at, mode="clip") == small[:, 0]
+    total = large.copy()
+    total[at[known], 1:] = np.minimum(
+        large[at[known], 1:] + small[known, 1:].astype(np.int64), UNSIZED
+    )
+    return total if known.all() else np.insert(total, at[~known], small[~known], axis=0)
