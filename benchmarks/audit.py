@@ -9,6 +9,7 @@ import argparse
 import json
 import random
 import statistics
+import sys
 import time
 from pathlib import Path
 
@@ -16,6 +17,12 @@ import timing
 import workload
 
 SAMPLE = 100
+AS_IF_EIGHT_CORES = [
+    sys.executable,
+    "-c",
+    "import os; os.sched_getaffinity = lambda _: range(8); "
+    "from codesearch_drift.__main__ import main; main()",
+]
 
 
 def audit(tree: Path, queries: list[str], *flags: str) -> list[tuple[int | None, int | None]]:
@@ -72,11 +79,30 @@ def again(tree: Path, queries: list[str], seed: int, loop: float, before: dict) 
     report("100 again, 10 files edited", seed, loop, statistics.median(times), len(queries))
 
 
+def variants(tree: Path, seed: int) -> None:
+    """The same queries as whole words, and each with one common alternative."""
+    queries = workload.draw(tree, 1000, seed)
+    kinds = {"": queries, "-w": [f"-w {each}" for each in queries]}
+    kinds["struct|"] = [f"struct|{each}" for each in queries]
+    works = (lambda each=each: audit(tree, each, "--no-cache") for each in kinds.values())
+    usual, *others = timing.medians(*works, repeats=3)
+    for (name, lines), seconds in zip([*kinds.items()][1:], others, strict=True):
+        ours = dict(zip(lines, audit(tree, lines, "--no-cache"), strict=True))
+        for line in random.Random(seed).sample(lines, 20):
+            *flags, pattern = line.split(" ", 1) if name == "-w" else [line]
+            counts = tuple(
+                workload.plain_count(tree, pattern, *flags, *more) for more in ([], ["-F"])
+            )
+            confirm([line], [ours[line]], {line: counts})
+        print(f"1,000 queries with {name}: {seconds / usual:.2f} times the usual {usual:.1f} s")
+
+
 def extremes(tree: Path, seed: int, folder: Path) -> None:
     file = folder / "queries.txt"
     file.write_text("\n".join([*workload.draw(tree, 998, seed), "-E ^", "-E ."]))
-    peak = timing.peak_megabytes([timing.PROGRAM, "audit", tree, file])
-    print(f"\nPeak memory, 1,000 queries of which two match every line: {peak:.0f} MB")
+    for program, workers in (([timing.PROGRAM], "this machine's"), (AS_IF_EIGHT_CORES, "eight")):
+        peak = timing.peak_megabytes([*program, "audit", tree, file, "--no-cache"])
+        print(f"\n1,000 queries, two matching every line, {workers} workers: {peak:.0f} MB at most")
     queries = workload.draw(tree, SAMPLE, seed)
     for copy in range(10):
         timing.linked_copy(tree, folder / "tenfold" / str(copy))
@@ -100,7 +126,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
     parser.add_argument("--counts", type=int, nargs="*", default=[10, 100, 1000])
     parser.add_argument("--full", action="store_true", help="run the loop for every query")
-    parser.add_argument("--no-extremes", action="store_true", help="skip memory and ten times")
+    parser.add_argument("--no-extremes", action="store_true", help="only the table")
     options = parser.parse_args()
     with timing.scratch() as folder:
         timing.linked_copy(options.tree, tree := folder / "tree")
@@ -110,6 +136,7 @@ def main() -> None:
             for seed in options.seeds:
                 uncached(tree, count, seed, full=options.full)
         if not options.no_extremes:
+            variants(tree, options.seeds[0])
             extremes(tree, options.seeds[0], folder)
 
 

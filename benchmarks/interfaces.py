@@ -13,6 +13,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +25,9 @@ from timing import PROGRAM, run
 
 from codesearch_drift.core.text import counted
 from codesearch_drift.notes import database
+
+sys.path.append(str(Path(__file__).parent.parent))
+from tests.editor.client import Editor
 
 SEED = 201
 BARE_LOOP = """import subprocess, sys
@@ -47,6 +51,10 @@ def report(name: str, size: str, baseline: str, theirs: float, ours: float) -> N
 
 def compare(name: str, size: str, baseline: str, theirs: Work, ours: Work, repeats: int) -> None:
     report(name, size, baseline, *timing.medians(theirs, ours, repeats=repeats))
+
+
+def bare_python() -> None:
+    run([sys.executable, "-c", "import json, subprocess"])
 
 
 def walk(tree: Path) -> Work:
@@ -107,9 +115,8 @@ def hook(tree: Path, size: str, repeats: int) -> None:
     }
     for name, command in calls.items():
         payload = json.dumps({"tool_name": "Bash", "tool_input": {"command": command}}).encode()
-        argvs = ([sys.executable, "-c", "import json, subprocess"], [PROGRAM, "hook", "claude"])
-        works = (lambda argv=argv, data=payload: run(argv, tree, data) for argv in argvs)
-        compare(f"hook, {name}", size, "bare Python", *works, repeats)
+        ours = partial(run, [PROGRAM, "hook", "claude"], tree, payload)
+        compare(f"hook, {name}", size, "bare Python", bare_python, ours, repeats)
 
 
 def search(tree: Path, size: str, repeats: int) -> None:
@@ -137,6 +144,36 @@ def search(tree: Path, size: str, repeats: int) -> None:
     report("MCP, 1 pattern", size, "one walk", one_walk, single)
     report("MCP, finding nothing", size, "one walk", one_walk, absent)
     report("MCP, 5 patterns", size, "1 pattern", single, several)
+
+
+def lsp(tree: Path, size: str, repeats: int) -> None:
+    """Typing at the end of the script that is nearest to 500 lines long, and has the most greps."""
+    texts = {path: path.read_text(errors="replace") for path in tree.rglob("*.sh")}
+    near = sorted(texts, key=lambda path: abs(texts[path].count("\n") - 500))[:5]
+    script = max(near, key=lambda path: texts[path].count("grep "))
+    text, name = texts[script], str(script.relative_to(tree))
+    size = f"{counted(text.count(chr(10)), 'line')}, {text.count('grep ')} greps, in {size}"
+    with Editor(tree) as editor:
+        report(
+            "LSP, opening",
+            size,
+            "bare Python",
+            timing.seconds(bare_python),
+            timing.seconds(lambda: editor.type(name, text)),
+        )
+        for what, typed in (
+            ("a keystroke", "echo {}"),
+            ("a keystroke in a search", "grep -r 'x{}[0]' ."),
+        ):
+            keys = (text + typed.format("a" * count) for count in range(999))
+            compare(
+                f"LSP, {what}",
+                size,
+                "bare Python",
+                bare_python,
+                lambda keys=keys: editor.type(name, next(keys)),
+                repeats,
+            )
 
 
 def notes(tree: Path, size: str, repeats: int, folder: Path) -> None:
@@ -172,7 +209,7 @@ def main(small: str, large: str, saved: str, *only: str) -> None:
         for root, repeats in ((small, 21), (large, 5)):
             tree = Path(root).resolve()
             size = counted(len(workload.list_files(tree)), "file")
-            for part in (audit, scan, pre_commit, hook, search, notes):
+            for part in (audit, scan, pre_commit, hook, search, lsp, notes):
                 if not only or part.__name__ in only:
                     part(tree, size, repeats, *[folder] * (part in (pre_commit, notes)))
         if not only or "transcripts" in only:

@@ -46,14 +46,13 @@ def medians(*works: Callable[[], object], repeats: int) -> list[float]:
 
 
 def peak_megabytes(argv: Sequence[object], cwd: Path | None = None) -> float:
-    """The largest sum of resident memory over a process and its children, sampled every 20 ms."""
+    """The most memory of a process and its children. A page that they share counts once."""
     child = psutil.Popen(list(map(str, argv)), cwd=cwd, stdout=subprocess.DEVNULL)
     peak = 0
     while child.poll() is None:
         with suppress(psutil.Error):
-            # Between fork and exec a child shows its parent's memory.
-            others = [each for each in child.children() if each.exe() != child.exe()]
-            peak = max(peak, sum(each.memory_info().rss for each in (child, *others)))
+            family = (child, *child.children(recursive=True))
+            peak = max(peak, sum(each.memory_full_info().pss for each in family))
         time.sleep(0.02)
     return peak / 1e6
 

@@ -5,6 +5,7 @@ A fork starts at once with all that its parent has loaded and compiled, and shar
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -68,6 +69,8 @@ class _Worker:
         self._pid = os.fork()
         if not self._pid:
             try:
+                # Collecting the parent's objects would write to them, and so copy their pages.
+                gc.freeze()
                 for result in work():
                     pickle.dump(result, results, pickle.HIGHEST_PROTOCOL)
                 results.flush()

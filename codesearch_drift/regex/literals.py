@@ -53,6 +53,14 @@ def pieces(pattern: str, cost: Cost) -> list[Piece] | None:
     return found
 
 
+def second_text(pattern: str, cost: Cost) -> str:
+    """The cheapest text that every match holds beside `required_text`; or ""."""
+    branch, *others = branches(tokenize(pattern, "rust"))
+    options = [] if others else _options(branch, cost)
+    texts = {text for option in options if len(option) == 1 for text in option if text}
+    return min(sorted(texts - (_cheapest(branch, cost) or set())), key=cost, default="")
+
+
 def _exact_pieces(branch: Tokens) -> list[Piece]:
     """For plain text that may stand between `^` or `\\b`, and `\\b`."""
     head, tail = (branch[at].text if len(branch) > 1 else "" for at in (0, -1))

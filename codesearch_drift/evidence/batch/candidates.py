@@ -17,7 +17,7 @@ from codesearch_drift.evidence.batch.spool import Spool
 from codesearch_drift.evidence.batch.tables import LITERAL, MAYBE, REGEX, SHARED, Numbers
 
 MAX_BYTES = 250 << 20
-BATCH_BYTES = 2 << 20
+BATCH_BYTES = 1 << 20
 # A candidate may begin like a BOM, so nothing may be decoded a second time.
 _RAW = ["--text", "--encoding=none"]
 # Every line comes back, after a label and a byte that says whether it matches.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codesearch_drift.core.ripgrep import MAX_LINE_BYTES
 from codesearch_drift.evidence.output import size
 
-CHUNK_BYTES = 2 << 20
+CHUNK_BYTES = 1 << 20
 # The first read is short, as a binary file nearly always has a NUL near its start.
 _FIRST_BYTES = 1 << 16
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -31,7 +31,7 @@ def count(
     tree: Tree, jobs: Sequence[Job], files: Sequence[int], progress: Progress
 ) -> Iterator[tuple[Job, Table]]:
     """As `batch.count`, searching only the files that have no result that still holds."""
-    now = np.array(stamps.of_files(tree, files))
+    now = stamps.of_files(tree, files)
     versions = (__version__, sys.version, ripgrep.version())
     context = (versions, os.path.realpath(tree.root), tree.as_text, os.getuid())
     keys = {job: _digest(repr((context, job)).encode()) for job in jobs}

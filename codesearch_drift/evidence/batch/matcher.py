@@ -14,7 +14,7 @@ from codesearch_drift.evidence.batch.lines import Lines, where
 from codesearch_drift.evidence.batch.tables import Numbers
 
 # Every occurrence in a window is held at once, and there may be several for each byte.
-WINDOW_BYTES = 1 << 20
+WINDOW_BYTES = 1 << 19
 _CROWDED = 50_000
 
 

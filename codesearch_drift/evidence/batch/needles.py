@@ -12,7 +12,7 @@ from typing import NamedTuple
 from codesearch_drift.evidence.batch import case_folding
 from codesearch_drift.evidence.batch.sample import Sample
 from codesearch_drift.evidence.job import Job
-from codesearch_drift.regex.literals import Piece, may_fold, pieces
+from codesearch_drift.regex.literals import Piece, may_fold, pieces, second_text
 from codesearch_drift.regex.translate import escape
 
 # Hyperscan refuses a long literal, and the start of one is rare enough.
@@ -27,6 +27,8 @@ class Needles(NamedTuple):
 
     pieces: frozenset[Piece] = frozenset()
     fold: bool = False
+    # It holds this text too, which is quicker to test than to ask ripgrep.
+    also: str = ""
 
     def estimate(self, sample: Sample, *, exact: bool) -> float:
         """About how often its exact pieces occur, or else its others."""
@@ -60,8 +62,15 @@ def choose(job: Job, sample: Sample) -> Task | None:
     literal = _needles([Piece(job.pattern)], job)
     if not job.two_readings:
         return Task(job, literal if job.valid else Needles(), literal)
-    found = pieces(job.pattern, lambda t: sample.count(t.encode()) + 10 / len(t) ** 2)
-    return Task(job, _needles(found, job, may_fold(job.pattern)), literal) if found else None
+
+    def cost(text: str) -> float:
+        return sample.count(text.encode()) + 10 / len(text) ** 2
+
+    if not (found := pieces(job.pattern, cost)):
+        return None
+    regex = _needles(found, job, may_fold(job.pattern))
+    also = "" if regex.fold or found[0].exact else second_text(job.pattern, cost)
+    return Task(job, regex._replace(also=also), literal)
 
 
 def _needles(found: Iterable[Piece], job: Job, fold: bool = False) -> Needles:

@@ -37,7 +37,7 @@ def read_once(
 
     def work(numbers: Iterator[int]) -> Iterator[Part | SkippedFiles]:
         # Once it has freed a large block, glibc stops handing each chunk's arrays to the kernel.
-        np.empty(8 << 20, np.uint8)
+        np.empty(4 << 20, np.uint8)
         own, paths = SkippedFiles([], [], []), ((files[n], tree.files[files[n]]) for n in numbers)
         parts = sorter.parts(chunks.read(tree.root, paths, own))
         yield from candidates.decided(parts, tasks, leave_rest=True)

@@ -25,11 +25,11 @@ from codesearch_drift.evidence.batch.tables import (
 from codesearch_drift.evidence.job import UNSIZED
 from codesearch_drift.regex.literals import Piece
 
-HELD_BYTES = 4 << 20
+HELD_BYTES = 2 << 20
 # A reading's size is wanted only while it is under the volume ceiling.
 SIZED_LINES = 5000
 _FLOOD = 8 * SIZED_LINES
-MAX_PAIRS = 150_000
+MAX_PAIRS = 80_000
 # Comparing arrays is quicker for a needle that occurs once in this many bytes.
 COMMON_EVERY = 1200
 # Slices of bytes are quicker to make than slices of a view.
@@ -73,6 +73,7 @@ class Sorter:
         self._keys = np.array([key for each in keys for key in each], np.int64)
         self._fans = np.array([*map(len, keys)], np.int64)
         self._firsts = np.cumsum(self._fans) - self._fans
+        self._also = np.array([b"", *(task.regex.also.encode() for task in tasks)], object)
         self._shared = np.array([task.shared for task in tasks])
         # By task and marks, so that a common reading does not use up a rare one's share.
         self._lines_to_size = np.array([_lines_to_size(task, sample) for task in tasks]).ravel()
@@ -134,10 +135,20 @@ class Sorter:
 
         # Each line's task and file, in one number.
         owners = keys >> _TASK_SHIFT << 32 | lines.files(numbers)
-        at = sized[asked := _IS_UNSURE.take(marks.take(sized))]
+        asked = np.flatnonzero(_IS_UNSURE.take(marks.take(sized)))
+        unsure = sized.take(asked)
+        # A line that only the regex may match is dropped if it lacks the regex's other text.
+        others = np.where(marks[unsure] == REGEX << MAYBE, (owners[unsure] >> 32) + 1, 0)
+        held = map(
+            lines.chunk.data.find,
+            self._also.take(others),
+            starts[asked].tolist(),
+            ends[asked].tolist(),
+        )
+        at = sized.take(asked := asked[np.fromiter(held, np.int64, len(asked)) >= 0])
         candidates = np.column_stack([owners[at] & 0xFFFFFFFF, marks[at], (ends - starts)[asked]])
         # A candidate counts only once ripgrep has decided.
-        marks[at] = 0
+        marks[unsure] = 0
         first = owners.take(runs := tables.changes(owners))
         counts = tables.add_up(runs, marks, sized, ends - starts)
         rows = np.column_stack([first >> 32, first & 0xFFFFFFFF, np.minimum(counts, UNSIZED)])
