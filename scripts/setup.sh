@@ -9,8 +9,8 @@ conda_program() {
     done
 }
 
-# ripgrep_from_conda FOLDER SPEC
-ripgrep_from_conda() {
+# from_conda FOLDER SPEC
+from_conda() {
     say "Getting $2 from conda-forge into $1"
     "$(conda_program)" create --quiet --yes --prefix "$PWD/$1" \
         --override-channels --channel conda-forge "$2" >&2
@@ -35,7 +35,7 @@ need_ripgrep() {
         return
     elif conda_program >/dev/null; then
         rm -rf .tools/ripgrep
-        ripgrep_from_conda .tools/ripgrep ripgrep
+        from_conda .tools/ripgrep ripgrep
     elif command -v brew >/dev/null; then
         say "Installing Homebrew's ripgrep"
         brew install ripgrep >&2

@@ -54,3 +54,12 @@ def test_without_a_commit_to_compare_with_the_whole_tree_is_checked(project, tmp
 
 def test_a_project_without_queries_is_only_scanned(project, tmp_path):
     assert run_action(project.write({"a.sh": "grep -r a .\n"}).commit(), tmp_path, "") == (0, [])
+
+
+@pytest.mark.parametrize("since", ["base", "origin/base"])
+def test_a_branch_is_fetched(project, tmp_path, since):
+    project.write(OLD).commit().git("branch", "base")
+    assert run_action(project.write({"new.js": "debugger\n"}).commit(), tmp_path, since) == (
+        1,
+        ["new.js"],
+    )

@@ -23,6 +23,7 @@ SESSION = r"(?s)```console\n(.*?)```"
 def test_sessions(project, page):
     shutil.copytree(CHECKOUT / "examples/shop", project.folder, dirs_exist_ok=True)
     for session in re.findall(SESSION, page.read_text()):
+        assert session.startswith("$ ")
         for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", session):
             done = subprocess.run(
                 ["sh", "-c", command], env=os.environ | ON_PATH, capture_output=True, text=True
@@ -44,7 +45,9 @@ TREE = {
 @pytest.mark.parametrize("rule", [code for code in rules.GROUP_OF if "# bad" in rules.page(code)])
 def test_each_rules_examples(project, rule):
     project.write(TREE)
-    for example, verdict in re.findall(r"(?m)^    (.*?) +# (bad|good)", rules.page(rule)):
+    examples = re.findall(r"(?m)^    (.*?) +# (bad|good)", rules.page(rule))
+    assert len(examples) == len(re.findall("# (?:bad|good)", rules.page(rule)))
+    for example, verdict in examples:
         if re.search(r"\b(?:p?grep|rg|sed|awk|expr|find) |=~|== ", example):
             results = project.scan({"check.sh": f"#!/bin/bash\n{example}"}, strict=True).results
             (project.folder / "check.sh").unlink()

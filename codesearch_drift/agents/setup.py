@@ -17,7 +17,7 @@ from codesearch_drift.core.files import confined, read_text
 from codesearch_drift.core.settings import NAME
 from codesearch_drift.core.text import BOM
 
-# What versions 0.1 to 0.4 wrote. `init` replaces it, as it made agents halt over a guessed count.
+# What versions up to 0.3 wrote. `init` replaces it, as it made agents halt over a guessed count.
 _OLD_INSTRUCTIONS = """\
 - Search for literal text (`search_text`, or `rg -F`) unless you mean a regex.
 - Close the scope of every search: give a path or a file type.

@@ -68,7 +68,7 @@ def _preload(load: Callable[[], object], seconds: float) -> threading.Timer:
 
 
 def _load_rules() -> None:
-    for name in ("lint", "fix.spelling"):
+    for name in ("lint", "fix.proposal"):
         import_module(f"codesearch_drift.{name}")
     for code in rules.codes_for(frozenset(["query"])):
         rules.module(code)

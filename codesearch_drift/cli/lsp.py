@@ -31,9 +31,12 @@ def command(**options: Any) -> None:
         )
     from codesearch_drift.editor import server
 
+    running = server.build(lambda folder: reporting.settings([folder], options))
+    asked_to_stop: list[None] = []
+    running.feature("shutdown")(lambda _: asked_to_stop.append(None))
     try:
-        server.build(lambda folder: reporting.settings([folder], options)).start_io()
+        running.start_io()
     finally:
         # A thread may still wait for stdin or for a search, so unwinding could hang.
         process.stop_all()
-        os._exit(0)
+        os._exit(0 if asked_to_stop else 1)

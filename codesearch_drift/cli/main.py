@@ -87,6 +87,10 @@ def group() -> None:
     """
 
 
+# The signal that ended the run, if any.
+_signals: list[int] = []
+
+
 class _Interrupted(BaseException):
     """Unlike KeyboardInterrupt, this passes through click and carries the signal."""
 
@@ -95,6 +99,7 @@ def _interrupt(number: int, _: FrameType | None) -> None:
     for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(each, signal.SIG_IGN)
     process.stop_all()
+    _signals.append(number)
     raise _Interrupted(number)
 
 
@@ -128,6 +133,9 @@ def run(arguments: list[str]) -> int:
     except ImportError as error:
         _complain(f"cannot load a library: {clip(str(error), 200)}")
     except Exception as error:
+        if _signals:
+            # Raised inside a parser's callback, the interrupt comes out as another error.
+            return 128 + _signals[0]
         if os.environ.get("CODESEARCH_DRIFT_DEBUG"):
             raise
         cause = f"{type(error).__name__}: {clip(str(error), 200)}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
-from functools import cache
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -15,8 +15,13 @@ from codesearch_drift.cli import reporting
 from codesearch_drift.core import process
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import repository_top
+from codesearch_drift.core.settings import Settings
 
 NEEDS_EXTRA = "the server needs the `mcp` extra: in the clone, run pipx install --force '.[mcp]'"
+
+
+def _settings(options: dict[str, Any], root: str) -> Settings:
+    return reporting.settings([root], options)
 
 
 @click.command("mcp")
@@ -34,7 +39,7 @@ def command(root: str | None, **options: Any) -> None:
     """
     if find_spec("mcp") is None:
         raise CheckError(NEEDS_EXTRA)
-    from codesearch_drift.agents import server
+    from codesearch_drift.agents import mcp_server
 
     def leave(number: int, _: object) -> None:
         # The SDK's thread that reads stdin cannot be ended, so unwinding would hang.
@@ -45,5 +50,5 @@ def command(root: str | None, **options: Any) -> None:
         signal.signal(number, leave)
     named = next(filter(None, map(os.environ.get, PROJECT_VARIABLES)), "")
     root = root or repository_top(named or ".") or named
-    settings_for = cache(lambda folder: reporting.settings([folder], options))
-    server.build(os.path.abspath(root) if root else None, settings_for).run()
+    settings_for = partial(_settings, options)
+    mcp_server.build(os.path.abspath(root) if root else None, settings_for).run()

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of searches: text, files, settings and starting programs."""
+"""What all the other packages use: text, files, settings, and starting programs."""

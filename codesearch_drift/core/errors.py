@@ -4,6 +4,9 @@ CLEAN = 0
 FINDINGS = 1
 COULD_NOT_CHECK = 2
 
+# What the message of a `TimeLimit` says of the program.
+NOT_FINISHED = "did not finish within"
+
 
 class CheckError(Exception):
     """The check could not be made. Each argument is a message that names a cause."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 
 from codesearch_drift.core import process
 from codesearch_drift.core.errors import CheckError
@@ -25,12 +24,7 @@ def command(folder: str, *arguments: str) -> list[str]:
 
 def output(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
     """git's output. Any exit code but 0 is an error."""
-    argv, pipe = command(folder, *arguments), subprocess.PIPE
-    with process.start(argv, stdin=pipe, stdout=pipe, stderr=pipe) as child:
-        printed, complaint = child.communicate(stdin)
-    if child.returncode:
-        raise process.Failed("git", child.returncode, complaint.decode(errors="replace"))
-    return printed
+    return process.run(command(folder, *arguments), process.Options(fine=(0,)), stdin=stdin)
 
 
 def run(folder: str, *arguments: str) -> str:

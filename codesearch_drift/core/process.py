@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple
 
-from codesearch_drift.core.errors import CheckError, TimeLimit
+from codesearch_drift.core.errors import NOT_FINISHED, CheckError, TimeLimit
 
 Argv = Sequence[str | bytes]
 
@@ -155,7 +155,7 @@ class _Pipes:
     def serve(self, room: memoryview) -> int:
         """Wait once, and return how many bytes of output went into `room`."""
         if self._left <= 0:
-            raise TimeLimit(f"{self.name} did not finish within {self._timeout:g} s")
+            raise TimeLimit(f"{self.name} {NOT_FINISHED} {self._timeout:g} s")
         began, size = time.monotonic(), 0
         for fd, event in self._poller.poll(self._left * 1000):
             if self.open[fd] is self._child.stdin:

@@ -36,6 +36,7 @@ def shared_out(work: Work[T], items: int, workers: int, progress: Progress) -> I
     run = items // _TICKETS + 1
     runs, before = -(-items // run), progress.done
     progress.total += runs
+    parent = os.getpid()
     with ExitStack() as stack:
         tickets, entrance = os.pipe()
         stack.callback(os.close, tickets)
@@ -45,6 +46,8 @@ def shared_out(work: Work[T], items: int, workers: int, progress: Progress) -> I
         def numbers() -> Iterator[int]:
             while ticket := os.read(tickets, _TICKET_BYTES):
                 process.heed_stop()
+                if parent not in (os.getpid(), os.getppid()):
+                    _leave(1)
                 progress.done = before + (number := int.from_bytes(ticket))
                 yield from range(number * run, min((number + 1) * run, items))
 
@@ -61,6 +64,12 @@ def shared_out(work: Work[T], items: int, workers: int, progress: Progress) -> I
     progress.done = before + runs
 
 
+def _leave(status: int) -> None:
+    """End a worker without any of its parent's cleaning up."""
+    process.stop_all()
+    os._exit(status)
+
+
 class _Worker:
     """A fork. Its results wait in a file, so that it never waits for its busy parent."""
 
@@ -71,13 +80,14 @@ class _Worker:
             try:
                 # Collecting the parent's objects would write to them, and so copy their pages.
                 gc.freeze()
+                for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                    signal.signal(number, lambda *_: _leave(1))
                 for result in work():
                     pickle.dump(result, results, pickle.HIGHEST_PROTOCOL)
                 results.flush()
-                os._exit(0)
+                _leave(0)
             finally:
-                process.stop_all()
-                os._exit(1)
+                _leave(1)
 
     def results(self) -> Iterator[T]:
         status, self._pid = os.waitpid(self._pid, 0)[1], 0

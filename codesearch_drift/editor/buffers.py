@@ -10,10 +10,11 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
+from codesearch_drift import hosts
 from codesearch_drift.checks import audit, known_findings
 from codesearch_drift.checks.discover import root_of
 from codesearch_drift.checks.scan import Scan
-from codesearch_drift.core.errors import CheckError
+from codesearch_drift.core.errors import NOT_FINISHED, CheckError
 from codesearch_drift.core.files import ancestors
 from codesearch_drift.core.progress import Progress
 from codesearch_drift.core.settings import Settings, settings_folder
@@ -24,6 +25,7 @@ from codesearch_drift.model.report import NotChecked
 
 # Other programs change the tree too, so what was found there is trusted only so long.
 _MEMORY_SECONDS = 30
+_HURRIED_SECONDS = 0.025
 _QUERY_FILE_NAMES = "queries*.txt"
 
 
@@ -35,6 +37,8 @@ class Judged(NamedTuple):
     not_checked: list[NotChecked]
     is_query_file: bool = False
     searches: int = 0
+    # Some searches were not run on the tree, for lack of time.
+    is_partial: bool = False
 
 
 class Buffers:
@@ -49,15 +53,21 @@ class Buffers:
         self._settings, self._repositories = cache(self._load_settings), cache(Repository)
         self._since = time.monotonic()
 
-    def judge(self, path: str, text: str) -> Judged:
-        """An error, as in the settings, becomes an entry of `not_checked`."""
+    def judge(self, path: str, text: str, *, hurry: bool = False) -> Judged:
+        """An error, as in the settings, becomes an entry of `not_checked`.
+
+        In a `hurry`, a search that takes long on the tree is judged without it.
+        """
         if time.monotonic() - self._since > _MEMORY_SECONDS:
             self.forget()
         source = Source(os.path.relpath(path), text)
+        root = ""
         try:
             root = self._query_root(source.path)
-            return self._audit(source, root) if root else self._scan(source)
+            return self._audit(source, root) if root else self._scan(source, hurry)
         except CheckError as error:
+            if not (root or hosts.kind_of(path, text[:200]) or _is_named_as_queries(path)):
+                return Judged(source, [], [])
             return Judged(source, [], [_placed(source.path, str(each)) for each in error.args])
 
     def is_query_file(self, path: str) -> bool:
@@ -72,30 +82,27 @@ class Buffers:
         folder = os.path.dirname(os.path.abspath(path))
         if os.path.realpath(path) in map(os.path.realpath, self._settings(folder).queries):
             return settings_folder(folder)
-        return folder if fnmatchcase(os.path.basename(path), _QUERY_FILE_NAMES) else ""
+        return _existing(folder) if _is_named_as_queries(path) else ""
 
-    def _scan(self, source: Source) -> Judged:
+    def _scan(self, source: Source, hurry: bool) -> Judged:
         # Outside a repository only the file's own folder is evidence, wherever the editor started.
-        folder = next(
-            filter(os.path.isdir, ancestors(os.path.dirname(os.path.abspath(source.path))))
-        )
+        folder = _existing(os.path.dirname(os.path.abspath(source.path)))
         root, texts = root_of(folder), {source.path: source.text.encode(errors="replace")}
+        settings = self._settings(root)
+        if hurry:
+            settings = settings._replace(search_timeout=_HURRIED_SECONDS)
         scan = Scan(
-            [folder],
-            self._settings(root),
-            Progress(),
-            texts,
-            unsaved=True,
-            repositories=self._repositories,
+            [folder], settings, Progress(), texts, unsaved=True, repositories=self._repositories
         )
         report = known_findings.report_on(scan, root)
-        shown = [each for each in report.not_checked if each.broken or scan.settings.strict]
-        return Judged(
-            source,
-            [each for each in report.results if each.findings],
-            shown,
-            searches=len(scan.results),
-        )
+        late = [each for each in report.not_checked if hurry and NOT_FINISHED in each.reason]
+        shown = [
+            each
+            for each in report.not_checked
+            if (each.broken or settings.strict) and each not in late
+        ]
+        flagged = [each for each in report.results if each.findings]
+        return Judged(source, flagged, shown, searches=len(scan.results), is_partial=bool(late))
 
     def _audit(self, source: Source, root: str) -> Judged:
         if not re.search(r"(?m)^\s*[^\s#]", source.text):
@@ -111,6 +118,15 @@ class Buffers:
         own = [each for each in report.results if each.source.path == source.path and each.findings]
         skipped = [each for each in report.not_checked if each.path == source.path]
         return Judged(source, own, skipped, is_query_file=True)
+
+
+def _is_named_as_queries(path: str) -> bool:
+    return fnmatchcase(os.path.basename(path), _QUERY_FILE_NAMES)
+
+
+def _existing(folder: str) -> str:
+    """A new file's folder may not be there yet."""
+    return next(filter(os.path.isdir, ancestors(folder)))
 
 
 def _placed(path: str, message: str) -> NotChecked:

@@ -27,8 +27,10 @@ def range_of(source: Source, span: Span, width: Width) -> types.Range:
     """Where a span is, for the editor."""
 
     def position(offset: int) -> types.Position:
-        before = source.text[source.line_span(offset)[0] : offset]
-        return types.Position(source.line(offset) - 1, width(before))
+        line = source.line(offset) - 1
+        # An editor that sends a BOM counts it.
+        start = source.line_span(offset)[0] if line else 0
+        return types.Position(line, width(source.text[start:offset]))
 
     return types.Range(*map(position, span))
 

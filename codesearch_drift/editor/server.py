@@ -62,12 +62,16 @@ class _Documents:
         text, version = document.source, document.version
         if self.buffers.is_query_file(path):
             await asyncio.sleep(_QUERY_FILE_PAUSE)
-        try:
-            judged = await asyncio.to_thread(self.buffers.judge, path, text)
-        except Exception as error:
-            reason = f"internal error: {type(error).__name__}: {error}"
-            judged = Judged(Source(path, text), [], [NotChecked(path, 1, reason, True)])
-        self.publish(uri, [*diagnostics.of_buffer(judged, self.width)], version)
+        # On a large tree, what the text alone shows comes first.
+        for hurry in (True, False):
+            try:
+                judged = await asyncio.to_thread(self.buffers.judge, path, text, hurry=hurry)
+            except Exception as error:
+                reason = f"internal error: {type(error).__name__}: {error}"
+                judged = Judged(Source(path, text), [], [NotChecked(path, 1, reason, True)])
+            self.publish(uri, [*diagnostics.of_buffer(judged, self.width)], version)
+            if not judged.is_partial:
+                break
         return judged
 
     def publish(self, uri: str, found: list[types.Diagnostic], version: int | None = None) -> None:

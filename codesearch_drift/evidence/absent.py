@@ -15,7 +15,7 @@ _MAX_BYTES = 2_000_000
 _MIN_JOBS = 4
 
 
-def test_for(tree: Tree, jobs: int) -> Callable[[Job], bool]:
+def quick_check(tree: Tree, jobs: int) -> Callable[[Job], bool]:
     """A test that says yes only of a job that finds nothing in either reading."""
     if (jobs < _MIN_JOBS and tree.files) or len(tree.files) > _MAX_FILES or tree.size > _MAX_BYTES:
         return lambda _: False

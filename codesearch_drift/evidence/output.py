@@ -54,8 +54,11 @@ def numbered(lines: Sequence[bytes], separator: bytes = b":") -> tuple[list[int]
 
 
 def counted(printed: bytes) -> tuple[list[bytes], list[bytes]]:
-    """The paths and the counts from `rg -c --null`. A path may hold a line break."""
-    fields = re.split(rb"\0([0-9]+)\n", printed)
+    """The paths and the counts from `rg -c --null`. A path may hold a line break.
+
+    Under `--crlf`, ripgrep ends its own lines so too.
+    """
+    fields = re.split(rb"\0([0-9]+)\r?\n", printed)
     return fields[:-1:2], fields[1::2]
 
 

@@ -65,7 +65,7 @@ class Measurement:
         self._searchable: dict[Scope, int] = {}
         asked = [(query, pattern) for query in queries for pattern in _patterns(query)]
         tasks = list(dict.fromkeys([*parallel_map(lambda each: task_for(*each), asked), *more]))
-        is_absent = absent.test_for(tree, len(tasks))
+        is_absent = absent.quick_check(tree, len(tasks))
         self._tallies = {task: Tally(_NO_LINES, ()) for task in tasks if is_absent(task[0])}
         tasks = [task for task in tasks if task not in self._tallies]
         if _is_small(tree, len(tasks)) or not _batch_engine_loads():

@@ -10,7 +10,7 @@ from codesearch_drift.core.text import Edit, Source, edited
 from codesearch_drift.model.finding import Result
 
 
-class Change(NamedTuple):
+class FileFix(NamedTuple):
     """The edits of a source, and how many searches they mend."""
 
     source: Source
@@ -26,7 +26,7 @@ class Change(NamedTuple):
 Check = Callable[[Source, Sequence[Result]], bool]
 
 
-def changes(results: Iterable[Result], survives: Check | None, *, unsafe: bool) -> list[Change]:
+def changes(results: Iterable[Result], survives: Check | None, *, unsafe: bool) -> list[FileFix]:
     """Every sole fix that may be applied. One that overlaps an earlier one waits its turn."""
     by_source: dict[Source, list[Result]] = {}
     for result in results:
@@ -44,7 +44,7 @@ def changes(results: Iterable[Result], survives: Check | None, *, unsafe: bool) 
     for source, taken in by_source.items():
         if taken := _surviving(source, taken, survives) if survives else taken:
             edits = {edit for result in taken for edit in result.fixes[0].edits}
-            found.append(Change(source, edits, len(taken)))
+            found.append(FileFix(source, edits, len(taken)))
     return found
 
 
@@ -58,7 +58,7 @@ def _surviving(source: Source, results: list[Result], survives: Check) -> list[R
     return kept if kept and survives(source, kept) else []
 
 
-def apply(change: Change) -> None:
+def apply(change: FileFix) -> None:
     """Write a change, unless the file was edited while it was being checked."""
     path = change.source.path
     # A hard link to the same file may have had the same fixes already.

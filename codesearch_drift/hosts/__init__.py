@@ -33,10 +33,15 @@ SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b(.*)"
 
 
 def reader_for(path: str, head: str) -> Reader | None:
-    """The reader of a file, by its name or else by the shebang in its first characters."""
+    """The reader of a file."""
+    return _reader(kind_of(path, head))
+
+
+def kind_of(path: str, head: str) -> str:
+    """The module for a file, by its name or else by the shebang in its first characters; or ""."""
     name = re.sub(r"\.(?:in|tmpl|tpl|template|j2)$", "", os.path.basename(path).lower())
     module = next((module for module, names, _ in _REGISTRY if re.fullmatch(names, name)), "")
-    return _reader(module or _by_shebang(head) or "script" * ("/.husky/" in f"/{path}"))
+    return module or _by_shebang(head) or "script" * ("/.husky/" in f"/{path}")
 
 
 def _by_shebang(head: str) -> str:

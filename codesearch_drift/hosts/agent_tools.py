@@ -6,7 +6,7 @@ Two options here are not ripgrep's: `--limit` and `--offset` count the entries o
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from codesearch_drift.core.mapped_text import MappedText
@@ -46,6 +46,16 @@ class AgentTool(NamedTuple):
     # Several globs in one string are parted by spaces, and by commas outside braces.
     splits_globs: bool = False
     default_limit: int = 0
+    # What the rules must know of it: the fields of `CallFacts` that hold.
+    facts: tuple[str, ...] = ()
+    # How it takes the value of an option, where ripgrep is given another.
+    passes_on: Mapping[str, Callable[[str], str]] = {}
+
+
+def _vs_code_glob(glob: str) -> str:
+    """It may start anywhere, and a folder's name selects its files."""
+    name = glob.removeprefix("**/").rstrip("/")
+    return f"**/{name}" if re.search(r"[*.][^/]*$", name) else f"**/{name}/**"
 
 
 def _modes(default: str) -> dict[str, Switch]:
@@ -65,6 +75,7 @@ _CLAUDE = AgentTool(
     "--hidden --glob=!.{git,svn,hg,bzr,jj,sl} --max-columns=500 --multiline-dotall --no-config",
     splits_globs=True,
     default_limit=250,
+    facts=("runs_in_path",),
 )
 _COPILOT = AgentTool(
     "pattern",
@@ -74,6 +85,7 @@ _COPILOT = AgentTool(
     "--hidden --glob=!.git",
     # It sums up a longer result.
     default_limit=1,
+    passes_on={"--type": lambda name: {"tsx": "ts", "jsx": "js"}.get(name, name)},
 )
 _GEMINI = AgentTool(
     "pattern",
@@ -89,6 +101,7 @@ _GEMINI = AgentTool(
     "--glob=!*.{log,tmp} --glob=!{node_modules,bower_components,dist,build,coverage,__pycache__}/"
     " --no-config",
     default_limit=100,
+    facts=("skips_ignored",),
 )
 _VS_CODE = AgentTool(
     "query",
@@ -100,6 +113,8 @@ _VS_CODE = AgentTool(
     },
     "--hidden --glob=!.git --ignore-case --crlf --no-config",
     default_limit=20,
+    facts=("retries",),
+    passes_on={"--glob": _vs_code_glob},
 )
 _ANTIGRAVITY = AgentTool(
     "Query",
@@ -128,6 +143,7 @@ _SEARCH_TEXT = AgentTool(
     "--multiline-dotall --no-config",
     splits_globs=True,
     default_limit=100,
+    facts=("skips_ignored",),
 )
 _BY_NAME = {
     "Grep": [_CLAUDE],
@@ -150,9 +166,9 @@ def read(tool: AgentTool, name: str, fields: Fields, pattern: str, context: Cont
     call = context.call._replace(
         tool=name,
         fields=fields,
-        runs_in_path=tool is _CLAUDE,
-        retries=tool is _VS_CODE,
-        skips_ignored=tool in (_GEMINI, _SEARCH_TEXT) and not fields.get("no_ignore"),
+        runs_in_path="runs_in_path" in tool.facts,
+        retries="retries" in tool.facts,
+        skips_ignored="skips_ignored" in tool.facts and not fields.get("no_ignore"),
         has_unknown_filter=context.call.has_unknown_filter or bool(fields.get("exclude_pattern")),
     )
     given = [*_options(tool, fields)]
@@ -187,18 +203,8 @@ def _options(tool: AgentTool, fields: Fields) -> Iterator[Option]:
         values = _texts(fields.get(field))
         if option == "--glob" and tool.splits_globs:
             values = [glob for each in values for glob in split_globs(each)]
-        elif option == "--glob" and tool is _VS_CODE:
-            values = [*map(_vs_code_glob, values)]
-        elif option == "--type" and tool is _COPILOT:
-            values = [{"tsx": "ts", "jsx": "js"}.get(each, each) for each in values]
-        yield from (Option.of(option, value) for value in values)
+        yield from (Option.of(option, tool.passes_on.get(option, str)(each)) for each in values)
     yield from (Option.of(name) for name, switch in tool.switches.items() if switch.is_on(fields))
-
-
-def _vs_code_glob(glob: str) -> str:
-    """It may start anywhere, and a folder's name selects its files."""
-    name = glob.removeprefix("**/").rstrip("/")
-    return f"**/{name}" if re.search(r"[*.][^/]*$", name) else f"**/{name}/**"
 
 
 def _dialect(tool: AgentTool, fields: Fields, pattern: str) -> Dialect:

@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     detail: str = ""
 
 
-class Call(NamedTuple):
+class CallFacts(NamedTuple):
     """What is known of the agent's call that makes a search."""
 
     # The name and the arguments of the agent's own search tool. A shell command has neither.
@@ -113,7 +113,7 @@ class Context(NamedTuple):
     parameters: frozenset[int] = frozenset()
     # Its host leaves a pipe open on stdin.
     stdin_is_pipe: bool = False
-    call: Call = Call()
+    call: CallFacts = CallFacts()
     outcome: Outcome = Outcome()
 
     def starting(self, **changes: object) -> Context:

@@ -56,3 +56,8 @@ class Fault(NamedTuple):
     # The examples are the lines that a guard forbids: the fault is theirs, not the search's.
     forbids: bool = False
     witness: Witness | None = None
+
+    @property
+    def meant(self) -> Reading | None:
+        """The reading of its first repair."""
+        return self.repairs[0].reading if self.repairs else None

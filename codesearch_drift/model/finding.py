@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codesearch_drift.core.settings import Severity
+from codesearch_drift.core.settings import SEVERITIES, Severity
 from codesearch_drift.core.text import Edit, Source, Span
 from codesearch_drift.model.search import Query
 
@@ -98,6 +98,11 @@ class Finding(NamedTuple):
     # The examples are the lines that a guard forbids.
     forbids: bool = False
     witness: Witness | None = None
+
+    @property
+    def rank(self) -> int:
+        """0 for an error, and more for each lower level."""
+        return SEVERITIES.index(self.severity)
 
     @property
     def changes_the_result(self) -> bool:

@@ -10,7 +10,7 @@ from codesearch_drift.core.text import Span
 
 MARK = "codesearch-drift:"
 _COMMENT = (
-    r"(?:(?<!\S)(?:#+|--|;+|%+|\*|\(\*|\{#|\.\.)|<!--|//+|\{?/\*+)"
+    r"(?:(?<![^\s\ufeff])(?:#+|--|;+|%+|\*|\(\*|\{#|\.\.)|<!--|//+|\{?/\*+)"
     rf"[ \t]*{MARK}[ \t]*ignore(-file)?(?:\[([^\]\n]*)\])?"
 )
 
@@ -30,4 +30,6 @@ def ignore_comments(text: str) -> Iterator[IgnoreComment]:
         before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
         if before.count("`") % 2 == 0:
             names = tuple(re.findall(r"[^\s,]+", found[2] or ""))
-            yield IgnoreComment(found.span(), names, bool(found[1]), not before.strip())
+            yield IgnoreComment(
+                found.span(), names, bool(found[1]), not before.strip("\ufeff").strip()
+            )

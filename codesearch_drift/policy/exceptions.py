@@ -66,7 +66,7 @@ def test_would_fail(code: str, fault: Fault, case: Case) -> str:
     if search.context.in_test and fault.fatal and flow.expects == "error":
         return "the test asserts that the search fails"
     if _test_needs_the_match(fault, case):
-        reading = fault.repairs[0].reading if fault.repairs else None
+        reading = fault.meant
         both = reading and case.evidence.compare(reading)
         if not (both and both.missed and not both.written):
             return "a test needs this match, and would fail without it"

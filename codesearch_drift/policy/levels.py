@@ -32,7 +32,7 @@ def decide(code: str, fault: Fault, case: Case) -> tuple[Severity, Lowered | Non
 
 def _by_basis(fault: Fault, case: Case) -> Severity:
     if fault.basis == "rare input":
-        reading = fault.repairs[0].reading if fault.repairs else None
+        reading = fault.meant
         both = reading and case.evidence.compare(reading)
         return "warning" if both and not both.same else "note"
     return "error" if fault.basis == "command" else "warning" if fault.basis == "tree" else "note"

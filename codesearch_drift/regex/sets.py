@@ -62,6 +62,9 @@ def portable(text: str) -> str:
         # These mean themselves only in these places.
         items.sort(key=lambda item: {"]": -1, "[": 1, "^": 2, "-": 3}.get(item, 0))
         items = list(dict.fromkeys(items))
+    if len(items) > 2 and items[0] == items[-1] == ":":
+        # grep takes `[^:a:]` for a class that has lost its brackets.
+        items = list(dict.fromkeys(items))
     if items[:1] == ["^"] and not text.startswith("[^"):
         return "[-^]" if items[1:] else r"\^"
     body = "".join(_CLASSES.get(item, item) for item in items)

@@ -6,6 +6,7 @@ yields faults. The order here is the order in which findings are shown and fixes
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from importlib import import_module
 from types import ModuleType
@@ -211,4 +212,8 @@ def summary(name: str) -> str:
 def page(name: str) -> str:
     """The page of a code, in Markdown; for a group, a list of its codes."""
     codes = "".join(f"\n- `{code}`: {summary(code)}" for code in _REGISTRY.get(name, ()))
-    return f"{(module(name).__doc__ or '').strip()}\n{codes}".strip()
+    # The formatter takes the indent from examples if no other line of a docstring has less.
+    text = re.sub(
+        r"(?m)^ *(?=\S.*  # (?:bad|good|empty|corrected))", "    ", module(name).__doc__ or ""
+    )
+    return f"{text.strip()}\n{codes}".strip()

@@ -218,7 +218,7 @@ class Pattern(NamedTuple):
 
     def compare(self, fault: Fault) -> Comparison | None:
         """How a fault's repair would change the lines that the search finds on this tree."""
-        reading = fault.repairs[0].reading if fault.repairs else None
+        reading = fault.meant
         return reading and self.evidence.compare(reading)
 
     def also_matches(self, line: str, value: str = "") -> Witness | None:

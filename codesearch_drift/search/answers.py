@@ -60,7 +60,10 @@ def answer(
         if isinstance(each, Search)
     ]
     found = iter(_Run(request, queries, settings).answers() if queries else ())
-    return [next(found) if isinstance(each, Search) else Answer(*each) for each in wanted]
+    return [
+        next(found) if isinstance(each, Search) else Answer(each.pattern, each.regex, each.reason)
+        for each in wanted
+    ]
 
 
 class _Run:
@@ -159,7 +162,8 @@ class _Run:
 
 
 def _with_other_reading(evidence: QueryEvidence, result: Answer) -> Answer:
-    if not any(evidence.counts()[2:]):
+    counts = evidence.counts()
+    if not (counts.stray_lines or counts.missed_lines):
         return result
     other = Reading((result.pattern,), "fixed" if result.regex else "rust")
     passages = () if result.total else evidence.passages(other, MAX_EXAMPLES)

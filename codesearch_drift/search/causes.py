@@ -11,7 +11,7 @@ from codesearch_drift.evidence.direct import DirectEvidence
 from codesearch_drift.evidence.repository import Repository
 from codesearch_drift.hosts import agent_call
 from codesearch_drift.lint import Session, lint
-from codesearch_drift.model.context import Call
+from codesearch_drift.model.context import CallFacts
 from codesearch_drift.model.finding import Finding
 from codesearch_drift.model.search import Search
 from codesearch_drift.render import wording
@@ -26,8 +26,14 @@ def explain(
     request: Request, query: Search, settings: Settings, repository: Repository, *, ran: bool
 ) -> str:
     """The likeliest cause with the corrected call, or "". Only a search that `ran` gets hints."""
+    if (
+        query.has("--line-regexp", "--smart-case")
+        or len(query.query.scope.types) + bool(request.file_type) > 1
+    ):
+        # No call of `search_text` says this, so the rules would judge another search.
+        return ""
     context = agent_call.context_for("<call>", (repository.root,))
-    context = context._replace(call=Call(wants_hints=ran))
+    context = context._replace(call=CallFacts(wants_hints=ran))
     searches, _ = agent_call.read(request.tool, _fields(request, query), context)
 
     def evidence_for(search: Search) -> DirectEvidence:

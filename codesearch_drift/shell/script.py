@@ -19,6 +19,7 @@ from codesearch_drift.shell.wrappers import Unwrapped, plain_name, unwrap
 
 _OPENS_A_FUNCTION = re.compile(r" *[({]")
 _STARTS_A_WORD, _ENDS_A_WORD = re.compile(r"(?<![\w$./-])"), re.compile(r"(?![\w./=(-])")
+_COMMENTS = re.compile(r"(?:#[^\n]*+\s*+)*+")
 _SHORT_OPTIONS = {"errexit": "e"}
 # A `set` in one of these may turn an option off for later commands, but is not sure to turn it on.
 _OWN_OPTIONS = ("function_definition", "subshell", "command_substitution")
@@ -120,6 +121,16 @@ class Script:
                     if re.fullmatch(r"[-+][a-zA-Z]+", word) and (letter in word or value == name):
                         is_on = word[0] == "-"
         return is_on
+
+    def after(self, statement: Node) -> Node | None:
+        """The next statement in the same block, past any comments."""
+        node = statement.next_named_sibling
+        if node is None or node.type != "comment" or node.parent is None:
+            return node
+        # Each step from sibling to sibling would cost as much as all those before it.
+        comments = _COMMENTS.match(self.text, node.start_byte)
+        node = comments and node.parent.first_named_child_for_byte(comments.end())
+        return node if node and node.type != "comment" else None
 
     def source(self, part: Node | Word) -> str:
         """A node or a word as it is written."""

@@ -113,9 +113,7 @@ def is_true_if_found(test: Stage) -> bool | None:
 
 def _asserted_status(script: Script, statement: Node) -> Expectation:
     """What the next statement asserts, as `[ "$status" -eq 1 ]` does after bats' `run`."""
-    following = statement.next_named_sibling
-    while following is not None and following.type == "comment":
-        following = following.next_named_sibling
+    following = script.after(statement)
     if following is None or following.type not in ("test_command", "command"):
         return ""
     text = script.source(following)

@@ -76,9 +76,7 @@ def is_used_as_number(flow: Flow) -> bool:
 
 def following(script: Script, statement: Node) -> str:
     """The text of the statement after one, or ""."""
-    node = statement.next_named_sibling
-    while node is not None and node.type == "comment":
-        node = node.next_named_sibling
+    node = script.after(statement)
     return script.source(node) if node is not None and node.type not in _CLAUSES else ""
 
 

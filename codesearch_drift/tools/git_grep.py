@@ -43,14 +43,24 @@ def subcommand(search: Search, *names: str) -> tuple[Search, int, Dialect] | Non
     if at >= len(words) or words[at].value not in names:
         return None
     context = search.context.starting(folder=folder)
-    stored = [each for start in context.start_folders[:1] for each in _stored_settings(start)]
+    stored = [
+        each
+        for start in context.start_folders[:1]
+        for each in _stored_settings(start, _last_changed(start))
+    ]
     for stage in context.script.stages_with(r"\bconfig .*\bgrep\.") if context.script else ():
         stored.append("=".join(stage.arguments[-2:]))
     return search._replace(program=words[at], context=context), at, _dialect([*stored, *settings])
 
 
+def _last_changed(folder: str) -> float:
+    """When git's settings were last written, so that a server that runs on sees a change."""
+    path = os.path.join(repository_top(folder) or folder, ".git", "config")
+    return os.path.getmtime(path) if os.path.isfile(path) else 0
+
+
 @cache
-def _stored_settings(folder: str) -> list[str]:
+def _stored_settings(folder: str, _as_of: float) -> list[str]:
     """The repository's own, and not the user's, so that every machine agrees."""
     if repository_top(folder) is None or not process.find("git"):
         return []

@@ -176,6 +176,7 @@ def test_remember_and_recall(project):
         (["argv[0]", "-i", "-l"], 0, "\nsrc/a.py\nsrc/b.js\n"),
         (["ARGV[0]", "-i", "src"], 0, "3 lines in 2 of 2 files"),
         (["one", "src/gone.py"], 2, ""),
+        (["-E ^one$ expect:0"], 1, "1 line in"),
         (["one", "-e", "src"], 0, "## src (literal)"),
         (["--force"], 0, "## --force (literal)"),
         (["-v", "one"], 2, ""),

@@ -40,6 +40,9 @@ def codes(diagnostics):
             f"# {IGNORE}\n",
             'subprocess.run(["grep", "one|two", "f"])\n',
         ),
+        ("bin/a", "#!/usr/bin/env node\n", f"// {IGNORE}\n", "execSync(\"grep 'one|two' f\")\n"),
+        ("check-rules", "#!/bin/sh\n", f"# {IGNORE}\n", "grep 'one|two' f\n"),
+        ("a.sh", "\ufeff", f"# {IGNORE}\n", "grep 'one|two' f\n"),
         ("a.js", "", f"// {IGNORE}\n", "execSync(\"grep 'one|two' f\")\n"),
     ],
 )
@@ -113,4 +116,38 @@ def test_outside_a_repository_nothing_above_the_files_folder_is_read(project):
     (project.folder.parent / "private.txt").write_text("argv[0]\n")
     with Editor(project.write({"a.sh": ""}).folder) as editor:
         [found] = editor.type("a.sh", "grep -r 'argv[0]' .\n")
+        while "lines" not in found["message"]:
+            [found] = editor.published()
     assert "As regex: 0 lines; as literal: 0 lines" in found["message"]
+
+
+def test_a_slow_search_of_the_tree_does_not_hold_back_what_the_text_shows(project, monkeypatch):
+    project.write({"src/a.py": "argv[0]\n"}).commit()
+    for name, value in project.wrap_ripgrep('case "$*" in *src) sleep 0.3; esac').items():
+        monkeypatch.setenv(name, value)
+    with Editor(project.folder) as editor:
+        [first] = editor.type("a.sh", "rg 'argv[0]' src\n")
+        [second] = editor.published()
+    assert "as literal: 1 line" not in first["message"]
+    assert "as literal: 1 line" in second["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.sh", "cat > out <<EOF\nfound:\n$(grep 'one|two' f)\nEOF\n"),
+        ("a.sh", "text=\"found:\nand\n$(grep 'one|two' f)\"\n"),
+        ("Makefile", "define X\n$(shell grep 'one|two' f)\nendef\n"),
+        ("a.py", 'import os\nos.system("""\ngrep \'one|two\' f\n""")\n'),
+    ],
+)
+def test_no_comment_goes_into_data(editor, name, text):
+    [found] = editor.type(name, text)
+    offered = [each for each in editor.actions(name, found["range"]) if "Ignore" in each["title"]]
+    data = text.removeprefix("import os\n")
+    assert [each for each in offered if data not in editor.applied(name, each)] == []
+
+
+def test_leaving_without_being_asked_to_stop_is_exit_1(editor):
+    editor.tell("exit", None)
+    assert editor.server.wait(30) == 1

@@ -275,3 +275,10 @@ def test_a_rare_reading_is_measured_beside_a_common_one(project, monkeypatch):
         .size
         == 7
     )
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_guard_that_takes_crlf_for_a_line_end(project, route):
+    project.write({"a": "x \r\ny\r\n", "b": "z \n"})
+    [(evidence, _, _)] = answers(project.folder, [r"-E '\s$' expect:0"], BATCHED + ROUTES[route])
+    assert evidence.lines == 2

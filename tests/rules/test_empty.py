@@ -43,6 +43,8 @@ def said(project):
         ("addItem", {"glob": '"*.ts"'}, "a quote is part", {"glob": "*.ts"}),
         ("addItem", {"glob": '*.ts" -A 3'}, "a quote is part", {"glob": "*.ts"}),
         ("addItem", {"glob": "**/*.svelte"}, "selects no file", {}),
+        (r"addItem\|none", {"glob": '*.ts"'}, "", {"pattern": "addItem|none", "glob": "*.ts"}),
+        ('Order"', {"type": "tsx"}, "no file type", {"pattern": "Order", "type": "ts"}),
         ("addItem", {"type": "py"}, "the type `py` selects no file", {}),
         ("Order", {"glob": "layouts/*"}, "selects no file", {"glob": "**/layouts/*"}),
         ("Order", {"glob": "layouts"}, "selects no file", {"glob": "**/layouts/**"}),
@@ -139,7 +141,7 @@ def test_where_none_may_be_the_answer_the_hook_is_silent(said, call):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["Round", "src"], "elsewhere there is 1 line in lib/tax.go"),
+        (["Round", "src"], "elsewhere: 1 line in lib/tax.go"),
         (["AddItem"], "in another case, as `addItem`"),
         (["cart_total"], "in another naming style, as `cartTotal`"),
         (["retry-limit"], "as `retryLimit`"),

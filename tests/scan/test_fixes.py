@@ -38,7 +38,7 @@ def fixes(command, files=None):
 )
 def test_a_safe_fix_is_the_only_one_and_changes_no_search_that_runs(program, pattern):
     command, text = f"{program} {shlex.quote(pattern)}", "\n".join(LINES) + "\n"
-    found = fixes(f"{command} empty")
+    assume(found := fixes(f"{command} empty"))
     before = run(command, text)
     for fix in found:
         after = run(fix.text.removesuffix(" empty"), text)

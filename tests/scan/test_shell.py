@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from codesearch_drift import hosts
@@ -39,8 +39,8 @@ def test_words_are_decoded_as_bash_decodes_them(text):
     except Unreadable as error:
         assert "braces" in str(error) or bash_words(text) is None
         return
-    if all(word.known for word in command.words) and command.ending not in ("\n", "#"):
-        assert [word.value for word in command.words] == bash_words(text)
+    assume(all(word.known for word in command.words) and command.ending not in ("\n", "#"))
+    assert [word.value for word in command.words] == bash_words(text)
 
 
 @many

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from codesearch_drift.model.context import Call
+from codesearch_drift.model.context import CallFacts
 
 Payload = Mapping[str, Any]
 Reply = Mapping[str, object]
@@ -20,7 +20,7 @@ class ToolCall(NamedTuple):
     fields: Mapping[str, Any]
     folder: str
     roots: Sequence[str] = ()
-    facts: Call = Call()
+    facts: CallFacts = CallFacts()
     # Without one, it is the user's login shell.
     shell: str = ""
     other_grep: str = "" if sys.platform == "linux" else "macOS's grep"
@@ -32,7 +32,7 @@ def tool_call(payload: Payload, variable: str = "", **facts: Any) -> ToolCall:
     """The call in a payload of Claude Code's shape. `variable` may name the project."""
     roots = [*filter(None, payload.get("workspace_roots") or [os.environ.get(variable)])]
     folder = payload.get("cwd") or (roots[0] if roots else os.getcwd())
-    return ToolCall(payload["tool_name"], payload["tool_input"], folder, roots, Call(**facts))
+    return ToolCall(payload["tool_name"], payload["tool_input"], folder, roots, CallFacts(**facts))
 
 
 def is_after(payload: Payload) -> bool:

@@ -14,7 +14,7 @@ from codesearch_drift.evidence.batch import tables
 from codesearch_drift.evidence.batch.needles import Task
 from codesearch_drift.evidence.batch.sorter import Part, merged
 from codesearch_drift.evidence.batch.spool import Spool
-from codesearch_drift.evidence.batch.tables import LITERAL, MAYBE, REGEX, SHARED, Numbers
+from codesearch_drift.evidence.batch.tables import LITERAL, MAYBE_SHIFT, REGEX, SHARED, Numbers
 
 MAX_BYTES = 250 << 20
 BATCH_BYTES = 1 << 20
@@ -77,7 +77,7 @@ def _decide(task: Task, lines: Part) -> Iterator[Part]:
     files, marks, sizes = np.frombuffer(lines.rows, np.int64).reshape(-1, 3).T
     if "--word-regexp" in job.flags and _starts_mid_character(text, sizes):
         yield Part(lines.task, b"")
-    literal, regex, unsure = marks & LITERAL, marks & REGEX, marks >> MAYBE & ~marks
+    literal, regex, unsure = marks & LITERAL, marks & REGEX, marks >> MAYBE_SHIFT & ~marks
     if (unsure & LITERAL).any():
         literal = LITERAL * _matches(job.arguments(literal=True), text, sizes)
     if job.valid and not job.two_readings:

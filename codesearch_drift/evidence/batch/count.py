@@ -48,7 +48,7 @@ def count(
             wanted[[*skipped.binary, *apart]] = False
         except (OSError, MemoryError, hyperscan.error):
             # The plain path needs no temporary files, and names any fault of the tree's.
-            sources = {}
+            sources, apart = {}, []
 
         @lru_cache(_KEPT_TABLES)
         def table_of(source: Job | int) -> Table:

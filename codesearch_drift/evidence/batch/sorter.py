@@ -16,7 +16,7 @@ from codesearch_drift.evidence.batch.sample import Sample
 from codesearch_drift.evidence.batch.tables import (
     LITERAL,
     MARK_BITS,
-    MAYBE,
+    MAYBE_SHIFT,
     REGEX,
     SHARED,
     Numbers,
@@ -36,8 +36,10 @@ COMMON_EVERY = 1200
 _WORTH_A_COPY = 500
 # A key is a task, a line and that line's marks for the task, in one number.
 _TASK_SHIFT = 32 + MARK_BITS
-_MARKS = (1 << MARK_BITS) - 1
-_IS_UNSURE = np.array([bool(m >> MAYBE & ~m & (REGEX | LITERAL)) for m in range(1 << MARK_BITS)])
+_MARKS, _LOW_HALF = (1 << MARK_BITS) - 1, (1 << 32) - 1
+_IS_UNSURE = np.array(
+    [bool(m >> MAYBE_SHIFT & ~m & (REGEX | LITERAL)) for m in range(1 << MARK_BITS)]
+)
 
 
 class Part(NamedTuple):
@@ -50,6 +52,16 @@ class Part(NamedTuple):
     task: int
     rows: bytes
     text: bytes = b""
+
+
+class _Unsure(NamedTuple):
+    """Lines that a task may match, in order of task, with their spans in the chunk."""
+
+    tasks: Numbers
+    files: Numbers
+    marks: Numbers
+    starts: Numbers
+    ends: Numbers
 
 
 class Sorter:
@@ -73,6 +85,7 @@ class Sorter:
         self._keys = np.array([key for each in keys for key in each], np.int64)
         self._fans = np.array([*map(len, keys)], np.int64)
         self._firsts = np.cumsum(self._fans) - self._fans
+        # The first is for a line that needs no other text.
         self._also = np.array([b"", *(task.regex.also.encode() for task in tasks)], object)
         self._shared = np.array([task.shared for task in tasks])
         # By task and marks, so that a common reading does not use up a rare one's share.
@@ -122,45 +135,46 @@ class Sorter:
         wanted = shared[at] << _TASK_SHIFT | keys[at] & ((1 << _TASK_SHIFT) - 1 - _MARKS) | REGEX
         at = at[keys.take(np.searchsorted(keys, wanted), mode="clip") == wanted]
         keys[at] |= REGEX | SHARED
-        return np.delete(keys, at[keys[at] & (LITERAL | LITERAL << MAYBE) == 0])
+        return np.delete(keys, at[keys[at] & (LITERAL | LITERAL << MAYBE_SHIFT) == 0])
 
     def _add(self, lines: Lines, places: Places, keys: Numbers) -> Iterator[Part]:
-        numbers, marks = keys >> MARK_BITS & 0xFFFFFFFF, keys & _MARKS
-        kinds = keys >> _TASK_SHIFT << MARK_BITS | marks
+        """Count the lines that surely match, and keep the text of those that only may."""
+        tasks, numbers, marks = keys >> _TASK_SHIFT, keys >> MARK_BITS & _LOW_HALF, keys & _MARKS
+        kinds = tasks << MARK_BITS | marks
         sized = np.flatnonzero((self._lines_to_size > 0).take(kinds))
         np.subtract.at(self._lines_to_size, kinds.take(sized), 1)
         offsets = np.empty(lines.count, np.int64)
         offsets[places.lines] = places.offsets
         starts, ends = lines.bounds(numbers.take(sized), offsets)
+        files = lines.files(numbers)
 
-        # Each line's task and file, in one number.
-        owners = keys >> _TASK_SHIFT << 32 | lines.files(numbers)
-        asked = np.flatnonzero(_IS_UNSURE.take(marks.take(sized)))
-        unsure = sized.take(asked)
-        # A line that only the regex may match is dropped if it lacks the regex's other text.
-        others = np.where(marks[unsure] == REGEX << MAYBE, (owners[unsure] >> 32) + 1, 0)
-        held = map(
-            lines.chunk.data.find,
-            self._also.take(others),
-            starts[asked].tolist(),
-            ends[asked].tolist(),
-        )
-        at = sized.take(asked := asked[np.fromiter(held, np.int64, len(asked)) >= 0])
-        candidates = np.column_stack([owners[at] & 0xFFFFFFFF, marks[at], (ends - starts)[asked]])
-        # A candidate counts only once ripgrep has decided.
-        marks[unsure] = 0
-        first = owners.take(runs := tables.changes(owners))
+        is_unsure = _IS_UNSURE.take(marks.take(sized))
+        at = sized[is_unsure]
+        unsure = _Unsure(tasks[at], files[at], marks[at], starts[is_unsure], ends[is_unsure])
+        # Such a line counts only once ripgrep has decided.
+        marks[at] = 0
+        runs = tables.changes(tasks << 32 | files)
         counts = tables.add_up(runs, marks, sized, ends - starts)
-        rows = np.column_stack([first >> 32, first & 0xFFFFFFFF, np.minimum(counts, UNSIZED)])
+        rows = np.column_stack([tasks[runs], files[runs], np.minimum(counts, UNSIZED)])
         self._rows.append(rows.astype(np.uint32).compress(counts[:, 0] | counts[:, 1], axis=0))
         self._held += self._rows[-1].nbytes
+        yield from self._hold(lines, self._with_other_text(lines, unsure))
 
-        text = bytes(lines.text) if len(at) > _WORTH_A_COPY else lines.text
-        spans = zip(starts[asked].tolist(), ends[asked].tolist(), strict=True)
-        for task, head, tail in _runs(owners[at] >> 32):
-            found = b"".join([text[start:end] for start, end in islice(spans, tail - head)])
-            self._candidates[task].append(Part(task, candidates[head:tail].tobytes(), found))
-            self._held += len(found) + (tail - head) * candidates.strides[0]
+    def _with_other_text(self, lines: Lines, unsure: _Unsure) -> _Unsure:
+        """A line that only the regex may match is dropped if it lacks the regex's other text."""
+        texts = self._also.take(np.where(unsure.marks == REGEX << MAYBE_SHIFT, unsure.tasks + 1, 0))
+        found = map(lines.chunk.data.find, texts, unsure.starts.tolist(), unsure.ends.tolist())
+        holds = np.fromiter(found, np.int64, len(texts)) >= 0
+        return _Unsure(*(column[holds] for column in unsure))
+
+    def _hold(self, lines: Lines, unsure: _Unsure) -> Iterator[Part]:
+        rows = np.column_stack([unsure.files, unsure.marks, unsure.ends - unsure.starts])
+        text = bytes(lines.text) if len(rows) > _WORTH_A_COPY else lines.text
+        spans = zip(unsure.starts.tolist(), unsure.ends.tolist(), strict=True)
+        for task, first, last in _runs(unsure.tasks):
+            found = b"".join([text[start:end] for start, end in islice(spans, last - first)])
+            self._candidates[task].append(Part(task, rows[first:last].tobytes(), found))
+            self._held += len(found) + (last - first) * rows.strides[0]
             if self._held > HELD_BYTES:
                 yield from self._release()
         if self._held > HELD_BYTES:
@@ -202,7 +216,7 @@ def _keys(users: Sequence[tuple[int, int, Piece]], surrounding: int) -> list[int
     marks: defaultdict[int, int] = defaultdict(int)
     for task, mark, piece in users:
         if (matches := edges.is_a_match(piece, surrounding)) is not False:
-            marks[task] |= mark if matches else mark << MAYBE
+            marks[task] |= mark if matches else mark << MAYBE_SHIFT
     return [task << _TASK_SHIFT | each for task, each in marks.items()]
 
 

@@ -12,8 +12,9 @@ from codesearch_drift.evidence.job import UNSIZED, Row
 Table = NDArray[np.uint32]
 Numbers = NDArray[np.int64]
 
-# A line's marks say which readings match it. Shifted by MAYBE, they say which only may.
-REGEX, LITERAL, MAYBE = 1, 2, 2
+# A line's marks say which readings match it. Shifted left, they say which only may.
+REGEX, LITERAL = 1, 2
+MAYBE_SHIFT = 2
 # The line is counted as regex elsewhere: with an alternative that many tasks share.
 SHARED = 16
 MARK_BITS = 5

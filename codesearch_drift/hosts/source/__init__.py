@@ -17,7 +17,7 @@ from codesearch_drift.shell.words import Unreadable
 from codesearch_drift.shell.wrappers import SHELLS
 
 _IN_A_STRING = (
-    r"""(?:["'`|;&(] *|/bin/|\bgit |xargs )(?:[ef]?grep|rg)(?:["'`]| +\S)"""
+    r"""(?:["'`|;&(\n][ \t]*|\\n|/bin/|\bgit |xargs )(?:[ef]?grep|rg)(?:["'`]| +\S)"""
     r"|\b(?:rg|grep|ripgrep)_?(?i:path|bin|cmd|exe)"
 )
 _PROGRAM = r"(?:.*/)?(?:[ef]?grep|rg|git)"

@@ -1,7 +1,7 @@
 """`offset` skips every entry of the result. It counts entries, and is no line number.
 
-Grep {"pattern": "addItem", "offset": 290}
-Grep {"pattern": "addItem"}
+Grep {"pattern": "addItem", "offset": 290}     # empty
+Grep {"pattern": "addItem"}     # corrected
 """
 
 from codesearch_drift.core.text import counted

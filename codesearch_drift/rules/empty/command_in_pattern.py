@@ -1,7 +1,7 @@
 r"""A piece of a command line is in the pattern of an agent's own search tool.
 
-Grep {"pattern": "addItem\" -A 6"}
-Grep {"pattern": "addItem"}
+Grep {"pattern": "addItem\" -A 6"}     # empty
+Grep {"pattern": "addItem"}     # corrected
 """
 
 import re

@@ -14,8 +14,6 @@ def check(case: Case) -> Faults:
     for repair in (anywhere, unfiltered) if search.filters else (anywhere,):
         if lines := near_miss.hits(case, repair):
             place = ", ".join(path.value for path in search.paths)
-            message = f"nothing in {place}, but elsewhere there are {near_miss.where(lines)}"
-            yield near_miss.fault(
-                case, message.replace("are 1 line ", "is 1 line "), repair, "hint"
-            )
+            message = f"nothing in {place}, but elsewhere: {near_miss.where(lines)}"
+            yield near_miss.fault(case, message, repair, "hint")
             return

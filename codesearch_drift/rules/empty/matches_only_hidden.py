@@ -1,7 +1,7 @@
 """The only matches are in hidden files of the project, which ripgrep skips without `--hidden`.
 
-    rg -n old-plugin .
-    rg --hidden -n old-plugin .
+    rg -n old-plugin .     # empty
+    rg --hidden -n old-plugin .     # corrected
 
 In a git repository, only tracked files count.
 """

@@ -1,7 +1,7 @@
 """The only matches are in files that the glob or the type leaves out.
 
-    Grep {"pattern": "Corner Shop", "glob": "*.ts"}      finds nothing: it is in index.html
-    Grep {"pattern": "Corner Shop"}
+    Grep {"pattern": "Corner Shop", "glob": "*.ts"}      # empty: it is in index.html
+    Grep {"pattern": "Corner Shop"}     # corrected
 
 It is only a hint where "none" is probably the answer that was asked for: if the glob names
 certain files or selects documents, if the pattern is a loose regex, or if no code holds the text.

@@ -1,6 +1,6 @@
 r"""A hint: the name in the pattern is there, but not with the rest of the pattern around it.
 
-retryLimit\s*=      finds nothing: the line is `retryLimit int = 3`
+retryLimit\s*=      # empty: the line is `retryLimit int = 3`
 """
 
 import re

@@ -1,6 +1,6 @@
 """The glob or the type selects no file, so nothing is searched, and that reads as "absent".
 
-    Grep {"pattern": "addItem", "glob": "**/*.svelte"}
+    Grep {"pattern": "addItem", "glob": "**/*.svelte"}     # empty
 
 The fix mends a glob that starts in the wrong folder, and else drops the filter.
 """

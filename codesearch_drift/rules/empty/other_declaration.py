@@ -1,7 +1,7 @@
 r"""The name is there, but is declared with another keyword than the pattern has, or elsewhere.
 
-Grep {"pattern": "function addItem"}      finds nothing: it is `const addItem = (…) =>`
-Grep {"pattern": "\\baddItem\\b"}
+Grep {"pattern": "function addItem"}      # empty: it is `const addItem = (…) =>`
+Grep {"pattern": "\\baddItem\\b"}     # corrected
 """
 
 import re

@@ -1,8 +1,8 @@
 """A hint: the text is there in another case, naming style or spacing.
 
-rejectOrder      finds nothing: it is RejectOrder
-cart_total       finds nothing: it is cartTotal
-Name string      finds nothing: the file has several spaces there
+rejectOrder      # empty: it is RejectOrder
+cart_total       # empty: it is cartTotal
+Name string      # empty: the file has several spaces there
 """
 
 import re

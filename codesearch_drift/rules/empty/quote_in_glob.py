@@ -1,7 +1,7 @@
 r"""A quote is part of a glob, so the glob selects no file.
 
-    Grep {"pattern": "addItem", "glob": "\"*.ts\""}
-    Grep {"pattern": "addItem", "glob": "*.ts"}
+    Grep {"pattern": "addItem", "glob": "\"*.ts\""}     # empty
+    Grep {"pattern": "addItem", "glob": "*.ts"}     # corrected
 
 An agent's own tool has no shell to take the quotes off.
 """

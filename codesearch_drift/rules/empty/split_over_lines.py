@@ -1,6 +1,6 @@
 """A hint: the parts of the pattern are there, but on neighbouring lines.
 
-Order.*shippedAt      finds nothing: the field is on the line after `interface Order {`
+Order.*shippedAt      # empty: the field is on the line after `interface Order {`
 """
 
 import re

@@ -160,9 +160,17 @@ def build(root: str | None, settings_for: Callable[[str], Settings]) -> MCPServe
         ] = None,
     ) -> str:
         globs = [*_globs(glob, top), *(f"!{each.lstrip('!')}" for each in _globs(exclude, top))]
-        scope = ((*_given(path),), (*globs,), file_type, hidden)
         request = Request(
-            "search_text", top, *scope, output_mode, context_lines, max_results, offset
+            "search_text",
+            top,
+            path=(*_given(path),),
+            glob=(*globs,),
+            file_type=file_type,
+            hidden=hidden,
+            output_mode=output_mode,
+            context_lines=context_lines,
+            max_results=max_results,
+            offset=offset,
         )
         queries = [
             query(
