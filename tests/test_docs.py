@@ -99,3 +99,13 @@ def test_explain_and_version(project):
 def test_shell_completion(project):
     env = {"_CODESEARCH_DRIFT_COMPLETE": "bash_complete", "COMP_WORDS": "x tri", "COMP_CWORD": "1"}
     assert project.run(env=env).stdout == "plain,trial\n"
+
+
+def test_each_row_of_a_table_has_as_many_cells_as_its_head():
+    tables = [
+        table for page in PAGES for table in re.findall(r"(?m)(?:^\|.*\n)+", page.read_text())
+    ]
+    widths = [
+        {len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()} for table in tables
+    ]
+    assert [table for table, each in zip(tables, widths, strict=True) if len(each) > 1] == []

@@ -266,3 +266,10 @@ def test_a_line_that_only_kept_its_number_does_not_hold(project):
 def test_notes_from_before_git_init_stay(project):
     project.write({"a": "word\n"}).run("notes", "add", "a has the word", "--search", "word")
     assert "a has the word" in project.commit().run("notes", "find", "word").stdout
+
+
+def test_a_note_that_the_old_version_adds_later_is_taken_over(repo, home):
+    add(repo, "New", "--search", "price")
+    for _ in range(2):
+        store_by_path(repo, home)
+        assert claims(repo) == ["Old", "New"]

@@ -18,7 +18,7 @@ from codesearch_drift.core.settings import Settings, rule_name
 from codesearch_drift.core.text import Source, counted
 from codesearch_drift.evidence.guards import Allowance
 from codesearch_drift.evidence.interface import Evidence
-from codesearch_drift.evidence.queries import batch_engine_fits
+from codesearch_drift.evidence.measurement import batch_engine_fits
 from codesearch_drift.evidence.tree import Place
 from codesearch_drift.evidence.views import Setup, Views
 from codesearch_drift.hosts import query_file

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from codesearch_drift.checks import discover
 from codesearch_drift.checks.scan import Scan
-from codesearch_drift.core.files import MAX_FILE_BYTES, read_bytes
+from codesearch_drift.core.files import MAX_FILE_BYTES, is_plain_file, read_bytes
 from codesearch_drift.core.progress import Progress
 from codesearch_drift.core.settings import Settings
 from codesearch_drift.evidence.change import Change
@@ -26,7 +26,7 @@ def scan_change(
     if change.staged:
         texts: Iterable[bytes] = change.texts([file.blob for file in files.values()])
     else:
-        files = {path: file for path, file in files.items() if _is_plain(path)}
+        files = {path: file for path, file in files.items() if is_plain_file(path)}
         texts = (read_bytes(path, head=MAX_FILE_BYTES + 1) for path in files)
     wanted = re.compile(discover.WORTH_READING.encode())
     now = {path: text for path, text in zip(files, texts, strict=True) if wanted.search(text)}
@@ -50,7 +50,3 @@ def scan_change(
 
     scan.results = list(map(new_part, scan.results))
     return scan
-
-
-def _is_plain(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)

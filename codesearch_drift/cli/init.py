@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from importlib.util import find_spec
 
 import click
 
 from codesearch_drift.agents import setup
-from codesearch_drift.cli import output, reporting
-from codesearch_drift.cli.mcp import NEEDS_EXTRA
+from codesearch_drift.agents.setup.host_files import HOSTS
+from codesearch_drift.cli import extras, output, reporting
 from codesearch_drift.core import process, ripgrep
 from codesearch_drift.core.files import repository_top, write_text
 from codesearch_drift.core.settings import NAME
@@ -18,7 +17,7 @@ from codesearch_drift.core.text import printable
 
 
 @click.command("init")
-@click.argument("agent", type=click.Choice(list(setup.HOSTS)))
+@click.argument("agent", type=click.Choice(list(HOSTS)))
 @click.option("--diff", is_flag=True, help="Show the changes, and make none.")
 @click.option("--remove", is_flag=True, help="Take out what init added.")
 def command(agent: str, diff: bool, remove: bool) -> None:
@@ -49,9 +48,9 @@ def command(agent: str, diff: bool, remove: bool) -> None:
     if not rewrites:
         click.echo("Nothing to change.", err=True)
     elif not (diff or remove):
-        output.write([setup.HOSTS[agent].next_step + "\n"])
-    if not remove and find_spec("mcp") is None:
-        click.echo(f"The hook works as it is, but {NEEDS_EXTRA}.", err=True)
+        output.write([HOSTS[agent].next_step + "\n"])
+    if not remove and (advice := extras.missing("mcp")):
+        click.echo(f"The hook works as it is, but {advice}.", err=True)
     if not remove and not process.find(NAME):
         advice = "Put it on PATH before you share these settings."
         click.echo(f"{NAME} is not on PATH, so this Python's own path was used. {advice}", err=True)

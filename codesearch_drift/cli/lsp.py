@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from codesearch_drift.cli import reporting
+from codesearch_drift.cli import extras, reporting
 from codesearch_drift.core import process
 from codesearch_drift.core.errors import CheckError
 
@@ -25,10 +24,8 @@ def command(**options: Any) -> None:
     Example:
       codesearch-drift lsp --strict
     """
-    if find_spec("pygls") is None:
-        raise CheckError(
-            "lsp needs the `lsp` extra: in the clone, run pipx install --force '.[lsp]'"
-        )
+    if advice := extras.missing("lsp"):
+        raise CheckError(advice)
     from codesearch_drift.editor import server
 
     running = server.build(lambda folder: reporting.settings([folder], options))

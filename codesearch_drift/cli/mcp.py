@@ -5,19 +5,16 @@ from __future__ import annotations
 import os
 import signal
 from functools import partial
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from codesearch_drift.agents.protocols import PROJECT_VARIABLES
-from codesearch_drift.cli import reporting
+from codesearch_drift.cli import extras, reporting
 from codesearch_drift.core import process
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import repository_top
 from codesearch_drift.core.settings import Settings
-
-NEEDS_EXTRA = "the server needs the `mcp` extra: in the clone, run pipx install --force '.[mcp]'"
 
 
 def _settings(options: dict[str, Any], root: str) -> Settings:
@@ -37,8 +34,8 @@ def command(root: str | None, **options: Any) -> None:
     Example:
       codesearch-drift mcp ~/src/project
     """
-    if find_spec("mcp") is None:
-        raise CheckError(NEEDS_EXTRA)
+    if advice := extras.missing("mcp"):
+        raise CheckError(advice)
     from codesearch_drift.agents import mcp_server
 
     def leave(number: int, _: object) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from codesearch_drift.core.errors import CheckError
 
 MAX_FILE_BYTES = 10_000_000
+UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
 def read_bytes(path: str, *, head: int = 0) -> bytes:
@@ -75,6 +76,11 @@ def _overwrite(fd: int, data: bytes) -> None:
             at += os.pwrite(fd, data[at:], at)
     os.ftruncate(fd, len(data))
     os.fsync(fd)
+
+
+def is_plain_file(path: str) -> bool:
+    """Whether a path is a file, and no link to one."""
+    return os.path.isfile(path) and not os.path.islink(path)
 
 
 def inside(root: str, path: str) -> bool:

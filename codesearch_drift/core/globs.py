@@ -122,6 +122,11 @@ def _of_types(types: tuple[str, ...]) -> re.Pattern[bytes]:
     return re.compile(rf"(?:{'|'.join(spelled)})\Z".encode())
 
 
+def fixed_folder(glob: str) -> str:
+    """The folders that a glob names before its first wildcard."""
+    return re.split(r"[*?\[{]", glob)[0].rpartition("/")[0]
+
+
 def has_wildcard(glob: str) -> bool:
     """Whether it may select more than one path."""
     return any(char in glob for char in "*?[{")

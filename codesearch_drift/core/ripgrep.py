@@ -14,6 +14,7 @@ VARIABLE = "CODESEARCH_DRIFT_RG"
 # A longer line is counted, but ripgrep prints a notice in place of its text.
 MAX_LINE_BYTES = 4_000_000
 LINE_FORMAT = ("--no-heading", "-Hn", "--null", f"--max-columns={MAX_LINE_BYTES}")
+WITH_HIDDEN = ("--hidden", "--glob=!.git")
 _INSTALLERS = {
     "apt-get": "sudo apt-get install ripgrep",
     "dnf": "sudo dnf install ripgrep",

@@ -47,7 +47,7 @@ class Actions:
                 title = f"Use {clip(printable(fix.text), _TITLE_WIDTH)}{caution}"
                 yield types.CodeAction(title, kind, about, fix.safe, edit=self._edit(fix.edits))
         # A query has no such comment, and a comment's own finding is mended by taking it out.
-        if not self._judged.is_query_file and result.tool != "comment":
+        if not self._judged.is_query_file and not result.is_comment:
             if edit := ignoring.comment_for(self._buffers, self._judged, result, finding.code):
                 title = f"Ignore this finding ({finding.code})"
                 yield types.CodeAction(title, kind, about, edit=self._edit([edit]))

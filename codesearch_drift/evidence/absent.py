@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from codesearch_drift.core.files import read_bytes
+from codesearch_drift.core.files import UTF_16_MARKS, read_bytes
 from codesearch_drift.evidence.job import Job
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.regex.literals import may_fold, required_text
@@ -24,9 +24,7 @@ def quick_check(tree: Tree, jobs: int) -> Callable[[Job], bool]:
         for path in tree.sizes(range(len(tree.files)))
     ]
     # ripgrep reports a file that has gone, and decodes UTF-16.
-    if len(files) < len(tree.files) or any(
-        data[:2] in (b"\xff\xfe", b"\xfe\xff") for data in files
-    ):
+    if len(files) < len(tree.files) or any(data[:2] in UTF_16_MARKS for data in files):
         return lambda _: False
     text = b"\n".join(files).decode(errors="replace")
     folded = text.casefold()

@@ -11,8 +11,9 @@ from codesearch_drift.core.globs import Scope
 from codesearch_drift.core.text import Source
 from codesearch_drift.evidence import passages
 from codesearch_drift.evidence.job import Job
+from codesearch_drift.evidence.measurement import Measurement, Task
 from codesearch_drift.evidence.passages import Passage
-from codesearch_drift.evidence.queries import Measurement, QueryEvidence, Task
+from codesearch_drift.evidence.queries import QueryEvidence
 from codesearch_drift.model.finding import MAX_OFFENDING, Example
 from codesearch_drift.model.ignore_comment import MARK, IgnoreComment, ignore_comments
 from codesearch_drift.model.search import Search

@@ -1,6 +1,6 @@
 """Matching lines with their text and context, from files that are known to match."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from codesearch_drift.core import process, ripgrep
@@ -18,6 +18,17 @@ class Passage(NamedTuple):
     number: int
     column: int | None
     text: bytes
+
+
+def enough_files(counts: Iterable[tuple[int, int]], most: int) -> list[int]:
+    """Of some files with their numbers of lines, the first that together hold `most`."""
+    files, lines = [], 0
+    for file, count in counts:
+        if lines >= most:
+            break
+        files.append(file)
+        lines += count
+    return files
 
 
 def read(

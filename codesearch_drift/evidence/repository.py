@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from codesearch_drift.core import git, process, ripgrep, secrets
-from codesearch_drift.core.files import inside
+from codesearch_drift.core.files import inside, is_plain_file
+from codesearch_drift.core.ripgrep import WITH_HIDDEN
 from codesearch_drift.evidence.interface import PathKind
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.shell.words import BARE, BARE_VARIABLE, Word
@@ -19,17 +20,13 @@ _MAX_REMEMBERED = 500
 _MAX_REMEMBERED_BYTES = 100_000
 _MAX_HIDDEN_FILES = 1000
 # Hidden files, but nothing that git ignores, whatever a `.ignore` file says.
-NOT_IGNORED = ["--hidden", "--no-ignore-dot", "--glob=!.git"]
+NOT_IGNORED = [*WITH_HIDDEN, "--no-ignore-dot"]
 # An unpacked archive has no .git, but its .gitignore still marks what is private.
 _SHOWN = [*NOT_IGNORED, "--no-require-git"]
 
 
 def _is_secret(name: str) -> bool:
     return re.search(secrets.ANYWHERE, f"./{name}", re.I) is not None
-
-
-def _is_plain(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)
 
 
 class Repository:
@@ -116,7 +113,7 @@ class Repository:
             found += [os.path.join(path, name) for name in below if "/." in f"/{name}"]
         # A walk does not follow links, and a named link might lead anywhere.
         files = (os.path.join(folder, name) for name in found[:_MAX_HIDDEN_FILES])
-        return [name for name, file in zip(found, files, strict=False) if _is_plain(file)]
+        return [name for name, file in zip(found, files, strict=False) if is_plain_file(file)]
 
     @property
     def tree(self) -> Tree:

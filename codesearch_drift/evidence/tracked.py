@@ -11,9 +11,10 @@ from contextlib import suppress
 
 from codesearch_drift.core import git, process, ripgrep
 from codesearch_drift.core.errors import CheckError
-from codesearch_drift.core.files import read_bytes, repository_top
+from codesearch_drift.core.files import UTF_16_MARKS, read_bytes, repository_top
 from codesearch_drift.core.globs import Scope
 from codesearch_drift.core.parallel import parallel_map
+from codesearch_drift.core.ripgrep import WITH_HIDDEN
 from codesearch_drift.evidence.tree import Place, Tree
 
 _HEAD_BYTES = 8000
@@ -38,7 +39,7 @@ class TrackedTree(Tree):
         needed: Iterable[Scope] = (Scope(),),
     ) -> None:
         self.left_out: Counter[str] = Counter()
-        flags = ["--hidden", "--glob=!.git", "--no-ignore-global"]
+        flags = [*WITH_HIDDEN, "--no-ignore-global"]
         super().__init__(place, without=without, scope=scope, walk_flags=flags, needed=needed)
         files = sorted({file for each in needed for file in self.scoped(each)})
         self.drop(self._not_text(files))
@@ -106,7 +107,7 @@ def is_binary(head: bytes) -> bool:
     Data starts with a signature that is not text, or is dense with control characters.
     """
     with suppress(UnicodeDecodeError):
-        if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        if head.startswith(UTF_16_MARKS):
             head = head.decode("utf-16").encode()
     starts_as_text = "\ufffd" not in head[:8].decode(errors="replace")[:4]
     if not starts_as_text or re.search(_CONTROL, head[:_SIGNATURE_BYTES].replace(b"\0", b"")):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from codesearch_drift.core import globs, process, ripgrep
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.globs import Scope
+from codesearch_drift.core.ripgrep import WITH_HIDDEN
 
 _MAX_ARGUMENT_BYTES = 120_000
 _ALWAYS_NAMED = 20
@@ -187,6 +188,6 @@ class HiddenTree(Tree):
     def list_files(self, needed: Sequence[Scope]) -> list[bytes]:
         """The walk that is kept, for searching, is the one that has hidden files."""
         shown = super().list_files(needed)
-        self.walk[:0] = ["--hidden", "--glob=!.git"]
+        self.walk[:0] = WITH_HIDDEN
         every = super().list_files(needed)
         return sorted({*shown, *(every[at] for at in globs.select(every, self._named))})

@@ -11,7 +11,8 @@ from codesearch_drift.core.progress import Progress
 from codesearch_drift.core.settings import Settings
 from codesearch_drift.evidence import guards
 from codesearch_drift.evidence.guards import Allowance, GuardEvidence
-from codesearch_drift.evidence.queries import Measurement, QueryEvidence
+from codesearch_drift.evidence.measurement import Measurement
+from codesearch_drift.evidence.queries import QueryEvidence
 from codesearch_drift.evidence.tracked import TrackedTree
 from codesearch_drift.evidence.tree import HiddenTree, Place, Tree
 from codesearch_drift.model.search import Search

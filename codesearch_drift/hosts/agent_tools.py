@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 from codesearch_drift.core.mapped_text import MappedText
 from codesearch_drift.hosts.snippet import without_shell
 from codesearch_drift.model.context import Context
-from codesearch_drift.model.search import Option, Reading, Search
+from codesearch_drift.model.search import Option, Search
 from codesearch_drift.regex.tokens import Dialect
-from codesearch_drift.regex.translate import escape
 from codesearch_drift.shell.words import Word
 from codesearch_drift.tools import rg
 
@@ -45,6 +44,9 @@ class AgentTool(NamedTuple):
     always: str = ""
     # Several globs in one string are parted by spaces, and by commas outside braces.
     splits_globs: bool = False
+    lists_globs: bool = False
+    # It takes Perl's engine for a pattern that needs it.
+    knows_perl: bool = False
     default_limit: int = 0
     # What the rules must know of it: the fields of `CallFacts` that hold.
     facts: tuple[str, ...] = ()
@@ -112,6 +114,7 @@ _VS_CODE = AgentTool(
         "--no-ignore": Switch("includeIgnoredFiles"),
     },
     "--hidden --glob=!.git --ignore-case --crlf --no-config",
+    knows_perl=True,
     default_limit=20,
     facts=("retries",),
     passes_on={"--glob": _vs_code_glob},
@@ -126,6 +129,7 @@ _ANTIGRAVITY = AgentTool(
     },
     # Whether it reads hidden files is not known. Assuming so blames nothing on them.
     "--hidden --glob=!.git --no-config",
+    lists_globs=True,
     default_limit=50,
 )
 _SEARCH_TEXT = AgentTool(
@@ -210,48 +214,4 @@ def _options(tool: AgentTool, fields: Fields) -> Iterator[Option]:
 def _dialect(tool: AgentTool, fields: Fields, pattern: str) -> Dialect:
     if (switch := tool.switches.get("--fixed-strings")) and switch.is_on(fields):
         return "fixed"
-    # VS Code takes Perl's engine for a pattern that needs it.
-    return "perl" if tool is _VS_CODE and re.search(r"\(\?<?[=!]|\\[1-9]", pattern) else "rust"
-
-
-def corrected(search: Search, reading: Reading, options: tuple[Option, ...]) -> Fields | None:
-    """The call's arguments for a changed search; None if the tool has no way to say it."""
-    call = search.context.call
-    tool, fields = find(call.tool, call.fields), dict(call.fields)
-    assert tool is not None
-    if reading.dialect == "perl" and tool is not _VS_CODE:
-        return None
-    before = {(o.name, o.value and o.value.value) for o in search.options if not o.is_implied}
-    after = [(o.name, o.value and o.value.value) for o in options if not o.is_implied]
-    after += [("--multiline", None)] * ("-U" in reading.flags)
-    fields[tool.pattern] = reading.patterns[0]
-    if (reading.dialect == "fixed") != (search.dialect == "fixed"):
-        if switch := tool.switches.get("--fixed-strings"):
-            fields[switch.field] = switch.on if reading.dialect == "fixed" else switch.off
-        else:
-            fields[tool.pattern] = escape(reading.patterns[0], "rust")
-    for name in sorted({name for name, _ in before.symmetric_difference(after)}):
-        values = [value for each, value in after if each == name]
-        if switch := tool.switches.get(name):
-            fields[switch.field] = switch.on if values else switch.off
-        elif name not in tool.values:
-            return None
-        elif not values:
-            del fields[tool.values[name]]
-        else:
-            fields[tool.values[name]] = _as_value(tool, name, [value or "" for value in values])
-    paths = [path.value for path in search.paths]
-    for field in tool.paths:
-        fields.pop(field, None)
-    if paths:
-        field = next((each for each in tool.paths if each in call.fields), tool.paths[0])
-        fields[field] = paths if len(paths) > 1 or field == "paths" else paths[0]
-    return {name: fields[name] for name in (*call.fields, *fields) if name in fields}
-
-
-def _as_value(tool: AgentTool, option: str, values: list[str]) -> object:
-    if option not in ("--glob", "--type"):
-        return int(values[-1])
-    if tool is _ANTIGRAVITY:
-        return values
-    return " ".join(values) if tool.splits_globs else values[0]
+    return "perl" if tool.knows_perl and re.search(r"\(\?<?[=!]|\\[1-9]", pattern) else "rust"

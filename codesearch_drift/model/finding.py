@@ -131,6 +131,11 @@ class Result(NamedTuple):
     offending: int | None = None
 
     @property
+    def is_comment(self) -> bool:
+        """Whether it is about an ignore comment, and no search."""
+        return self.tool == "comment"
+
+    @property
     def line(self) -> int:
         """Where the search starts."""
         return self.source.line(self.span[0])

@@ -45,7 +45,7 @@ class Report:
         for result in self.results:
             self.searches += 1
             self.flagged += bool(result.findings)
-            self.comments += result.tool == "comment"
+            self.comments += result.is_comment
             self.severities.update(finding.severity for finding in result.findings)
             yield result
 

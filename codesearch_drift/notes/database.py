@@ -81,12 +81,24 @@ def copy(path: str) -> bytes:
 def insert(path: str, note: Note) -> int:
     """Store a note and return its id."""
     with _transaction(path) as database:
-        values = (note.claim, json.dumps(note.evidence), *note[3:])
-        row = database.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values)
-        database.execute(
-            "INSERT INTO claims (rowid, claim) VALUES (?, ?)", (row.lastrowid, note.claim)
-        )
-        return row.lastrowid or 0
+        return _insert(database, (note.claim, json.dumps(note.evidence), *note[3:]))
+
+
+def _insert(database: sqlite3.Connection, values: Sequence[object]) -> int:
+    row = database.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+    database.execute("INSERT INTO claims (rowid, claim) VALUES (?, ?)", (row.lastrowid, values[0]))
+    return row.lastrowid or 0
+
+
+def merge(path: str, *, into: str) -> None:
+    """Add one database's notes to another, under new ids. Doing it twice adds nothing."""
+    with _transaction(path) as database:
+        rows = database.execute("SELECT * FROM notes ORDER BY id").fetchall()
+    with _transaction(into) as database:
+        known = {*database.execute("SELECT claim, evidence, created FROM notes")}
+        for _, claim, evidence, confidence, author, created, *rest in rows:
+            if (claim, evidence, created) not in known:
+                _insert(database, (claim, evidence, confidence, author, created, *rest))
 
 
 def delete(path: str, number: int) -> bool:

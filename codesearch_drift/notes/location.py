@@ -9,7 +9,6 @@ from __future__ import annotations
 import hashlib
 import os
 import secrets
-import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -37,6 +36,10 @@ def of(root: str, *, create: bool = False) -> str:
         return _file(f"{name_file.read_bytes().strip().hex()}/{below}", _BY_NAME)
 
     if name_file.exists() and by_name().exists():
+        # Version 0.3.0, as in a server that still runs, goes on storing notes by path.
+        if by_path.exists() and _stored_by_path(by_path, git_folder, anywhere=False):
+            database.merge(str(by_path), into=str(by_name()))
+            _set_aside(by_path)
         return str(by_name())
     older = _stored_by_path(by_path, git_folder, anywhere=below == ".")
     # Notes from before `git init`.
@@ -55,8 +58,14 @@ def of(root: str, *, create: bool = False) -> str:
             _create(by_name(), database.copy(str(older)))
         # One that was found elsewhere may be another clone's too, so it stays.
         if older == by_path:
-            shutil.move(by_path, by_path.with_suffix(".moved"))
+            _set_aside(by_path)
     return str(by_name())
+
+
+def _set_aside(path: Path) -> None:
+    """A database whose notes were taken over is kept, under a name that is not looked for."""
+    with suppress(FileNotFoundError):
+        path.rename(path.with_suffix(f".{secrets.token_hex(4)}.moved"))
 
 
 def _file(key: str, prefix: str = "") -> Path:

@@ -26,7 +26,7 @@ def render(report: Report) -> Iterator[str]:
     blocks: Counter[str] = Counter()
     brief, rows = [], []
     for result in report:
-        if report.list_counts and result.tool != "comment":
+        if report.list_counts and not result.is_comment:
             rows.append(_row(result))
         if result.findings:
             blocks[code := result.findings[0].code] += 1

@@ -53,7 +53,8 @@ def sentence(result: Result, finding: Finding) -> str:
     sentences.append(lowered(finding).replace("lowered", "Lowered", 1))
     if fixes := finding.fixes or result.fixes:
         sentences.append("Fix: " + "  or:  ".join(fix.text for fix in fixes))
-    return ". ".join(filter(None, sentences))
+    *others, last = filter(None, sentences)
+    return " ".join([*(each.removesuffix(".") + "." for each in others), last])
 
 
 def remark(result: Result, *, several: bool = False) -> str:

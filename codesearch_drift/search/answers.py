@@ -10,7 +10,8 @@ from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.parallel import parallel_map
 from codesearch_drift.core.settings import Settings
 from codesearch_drift.evidence.matching_tree import MatchingTree
-from codesearch_drift.evidence.queries import Measurement, QueryEvidence, task_for
+from codesearch_drift.evidence.measurement import Measurement, task_for
+from codesearch_drift.evidence.queries import QueryEvidence
 from codesearch_drift.evidence.repository import Repository
 from codesearch_drift.model.finding import MAX_EXAMPLES
 from codesearch_drift.model.search import Reading, Search

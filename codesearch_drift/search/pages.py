@@ -10,8 +10,8 @@ from typing import NamedTuple
 from codesearch_drift.core import file_kinds
 from codesearch_drift.core.text import clip
 from codesearch_drift.evidence import passages
+from codesearch_drift.evidence.measurement import task_for
 from codesearch_drift.evidence.passages import Passage
-from codesearch_drift.evidence.queries import task_for
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.model.search import Search
 from codesearch_drift.search import ranking
@@ -54,12 +54,7 @@ class Ranked:
 
     def _read(self, files: list[int], most: int) -> list[Passage]:
         """The first lines of some files, in the order of the files."""
-        needed, lines = [], 0
-        for file in files:
-            if lines >= most:
-                break
-            needed.append(file)
-            lines += self._files[file]
+        needed = passages.enough_files(((file, self._files[file]) for file in files), most)
         places = {file: at for at, file in enumerate(needed)}
         found = passages.read(self._tree, self._arguments, needed, most, 0)
         return sorted(found, key=lambda each: places[each.file])[:most]

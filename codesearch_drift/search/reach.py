@@ -10,13 +10,13 @@ from codesearch_drift.core import file_types, git, globs, secrets
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import inside, repository_top
 from codesearch_drift.core.globs import Scope
+from codesearch_drift.core.ripgrep import WITH_HIDDEN
 from codesearch_drift.core.text import clip
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.search.request import Request
 
 # An unpacked archive has no .git, but its .gitignore still marks what is private.
 _ALWAYS = ["--no-require-git"]
-_HIDDEN = ["--hidden", "--glob=!.git"]
 
 
 class Reach(NamedTuple):
@@ -56,7 +56,7 @@ def of(request: Request, excluded: tuple[str, ...]) -> Reach:
             raise CheckError(f"`{place.base}` may hold secrets, so it is never searched")
     flags = [*_ALWAYS, *["--no-ignore"] * bool(ignored), *_type_flags(request.file_type, chosen)]
     if request.hidden or any(map(globs.names_hidden, [*(p.glob for p in places), *chosen])):
-        flags += _HIDDEN
+        flags += WITH_HIDDEN
     if places or ignored:
         flags += globs.as_exclusions(globs.all_but(os.path.commonpath(bases)))
     starts = [] if any(place.glob == "/" for place in places) else [p.glob for p in places]
@@ -86,7 +86,7 @@ def _place(top: str, path: str) -> _Place:
 
 def _base(top: str, glob: str) -> str:
     """The real folder that a glob names before its first wildcard; else ""."""
-    folder = os.path.normpath(re.split(r"[*?\[{]", glob)[0].rpartition("/")[0])
+    folder = os.path.normpath(globs.fixed_folder(glob))
     target = os.path.join(top, folder)
     return folder if folder != "." and os.path.isdir(target) and inside(top, target) else ""
 
@@ -99,7 +99,7 @@ def _is_ignored(top: str, base: str) -> bool:
         return False
     if not repository_top(folder):
         name = os.path.relpath(folder, top)
-        flags = [*_ALWAYS, *_HIDDEN, *globs.as_exclusions(globs.all_but(name))]
+        flags = [*_ALWAYS, *WITH_HIDDEN, *globs.as_exclusions(globs.all_but(name))]
         return (
             name != "."
             and not Tree(top, scope=Scope((globs.literal(name),)), walk_flags=flags).files

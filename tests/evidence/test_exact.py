@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codesearch_drift.evidence import queries, tree
+from codesearch_drift.evidence import measurement, tree
 from codesearch_drift.evidence.batch import (
     candidates,
     chunks,
@@ -19,7 +19,8 @@ from codesearch_drift.evidence.batch import (
 )
 from codesearch_drift.evidence.batch import count as batch
 from codesearch_drift.evidence.batch import lines as chunk_lines
-from codesearch_drift.evidence.queries import Measurement, QueryEvidence
+from codesearch_drift.evidence.measurement import Measurement
+from codesearch_drift.evidence.queries import QueryEvidence
 from codesearch_drift.evidence.tree import Tree
 from codesearch_drift.hosts.query_file import from_argument
 from tests.evidence import strategies
@@ -81,8 +82,8 @@ def answers(root, lines, changes, cache=False):
         ]
 
 
-PLAIN = [(queries, "PLAIN_BUDGET", 10**15)]
-BATCHED = [(queries, "PLAIN_BUDGET", 0)]
+PLAIN = [(measurement, "PLAIN_BUDGET", 10**15)]
+BATCHED = [(measurement, "PLAIN_BUDGET", 0)]
 
 
 @pytest.mark.parametrize("route", ["named", "walked"])
@@ -267,7 +268,7 @@ def test_a_rare_reading_is_measured_beside_a_common_one(project, monkeypatch):
     project.write({"a": "v[0]\n" * 50, "b": "v0 = 1\n"})
     for change in [*BATCHED, *READ, (sorter, "SIZED_LINES", 5), (chunks, "CHUNK_BYTES", 16)]:
         monkeypatch.setattr(*change)
-    monkeypatch.setattr(queries.plain, "compare", lambda *_: pytest.fail("it searched again"))
+    monkeypatch.setattr(measurement.plain, "compare", lambda *_: pytest.fail("it searched again"))
     query = from_argument("v[0]")
     assert (
         QueryEvidence(query, Measurement(Tree(str(project.folder)), [query]), 5)

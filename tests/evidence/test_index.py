@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from codesearch_drift.evidence import queries
+from codesearch_drift.evidence import measurement
 from codesearch_drift.evidence.batch import cache_file, stamps
 from codesearch_drift.evidence.batch import count as batch
 from tests.evidence.test_exact import BATCHED, WALKED
@@ -24,7 +24,7 @@ COUNTS = [(60, 30, 30, 0), (30, 30, 0, 0)]
 def searched(project, monkeypatch):
     """A tree that is audited through the index, and the files that each run had to search."""
     project.write({f"f{n}": "a.b\na-b secret_word\n" for n in range(30)})
-    monkeypatch.setattr(queries, "PLAIN_BUDGET", 0)
+    monkeypatch.setattr(measurement, "PLAIN_BUDGET", 0)
     monkeypatch.setattr(stamps, "SETTLE_SECONDS", 0)
     calls, real = [], batch.count
 

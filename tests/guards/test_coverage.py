@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codesearch_drift.evidence import queries
+from codesearch_drift.evidence import measurement
 from tests.helpers import plain_count, scratch_project
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR debugger"
@@ -93,7 +93,7 @@ guards = st.sampled_from(["-F a.b", "-E a.b", "-Fi ab", "-Fw ab", "-E ^ab$", "-E
 @given(files, st.lists(guards, min_size=1, max_size=5, unique=True), st.booleans())
 def test_a_guards_lines_are_those_of_git_grep(tree, chosen, batched):
     with scratch_project({}) as project, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(queries, "PLAIN_BUDGET", 0 if batched else queries.PLAIN_BUDGET)
+        patch.setattr(measurement, "PLAIN_BUDGET", 0 if batched else measurement.PLAIN_BUDGET)
         tracked(project, {**tree, ".gitignore": "gen\n"})
         results = project.audit(*(f"{guard} expect:0" for guard in chosen))
         for guard, result in zip(chosen, results, strict=True):

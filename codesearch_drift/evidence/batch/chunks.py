@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from codesearch_drift.core.files import UTF_16_MARKS
 from codesearch_drift.core.ripgrep import MAX_LINE_BYTES
 from codesearch_drift.evidence.output import size
 
 CHUNK_BYTES = 1 << 20
 # The first read is short, as a binary file nearly always has a NUL near its start.
 _FIRST_BYTES = 1 << 16
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 LF = ord("\n")
 
 
@@ -60,7 +60,7 @@ def read(root: str, files: Iterable[tuple[int, bytes]], skipped: SkippedFiles) -
             utf_16 = False
             # No BOM starts with a lower byte than that of UTF-8.
             if fresh and buffer[filled] >= codecs.BOM_UTF8[0]:
-                utf_16 = buffer.startswith(_UTF_16, filled, end)
+                utf_16 = buffer.startswith(UTF_16_MARKS, filled, end)
                 first = buffer[filled:end].removeprefix(codecs.BOM_UTF8)
                 room[filled : (end := filled + len(first))] = first
             if utf_16 or buffer.find(0, filled, end) >= 0:

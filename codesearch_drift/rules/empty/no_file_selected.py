@@ -8,6 +8,7 @@ The fix mends a glob that starts in the wrong folder, and else drops the filter.
 import re
 from collections.abc import Iterator
 
+from codesearch_drift.core.globs import fixed_folder
 from codesearch_drift.model.fault import Repair
 from codesearch_drift.model.search import Option
 from codesearch_drift.rules import near_miss
@@ -38,7 +39,7 @@ def _mended(case: Case) -> Iterator[Repair]:
     }
     for glob in globs.values() if len(globs) == 1 and not search.paths else ():
         # ripgrep does not enter an ignored folder for a glob, but does for a path.
-        folder = Word.given(re.split(r"[*?\[{]", glob)[0].rpartition("/")[0])
+        folder = Word.given(fixed_folder(glob))
         if (
             folder.value
             and case.evidence.path_kind(folder) == "folder"

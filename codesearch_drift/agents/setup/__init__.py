@@ -1,16 +1,15 @@
 """What `init` adds to a project for each host, merged into what is there."""
 
-import json
 import os
 import re
-import shlex
 import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
 from codesearch_drift.agents.instructions import INSTRUCTIONS
-from codesearch_drift.agents.protocols import copilot
+from codesearch_drift.agents.setup import hook_entries
+from codesearch_drift.agents.setup.host_files import HOSTS
 from codesearch_drift.core import jsonc, process
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import confined, read_text
@@ -24,86 +23,7 @@ _OLD_INSTRUCTIONS = """\
 - Say how many lines you expect. If you get ten times that, stop and report it.
 """
 _BEGIN, _END = f"<!-- {NAME}: begin -->\n", f"<!-- {NAME}: end -->\n"
-_OURS = r"codesearch[-_]drift'? hook "
-# Just what `init` writes. A command that does more is the user's own.
-_OURS_ALONE = rf"((?:(?:'[^']*'|[^\s;&|]+) -P -m |[^\s;&|]*){_OURS}\w+)(?:(?:;| \|\|) exit 0)?"
-# Some hosts deny the call if the hook fails, as it does for a teammate who lacks the program.
-# Unlike `|| exit 0`, this also works in PowerShell.
-_NEVER_FAIL = "; exit 0"
-_HOOK_KEYS = {"type", "command", "timeout", "timeoutSec", "matcher"}
 _THROUGH_PYTHON = ("-P", "-m", "codesearch_drift")
-_TIMEOUT_SECONDS = 10
-
-
-class Host(NamedTuple):
-    """Where a host keeps things, and the matcher for each event that we hook."""
-
-    hooks: str
-    events: dict[str, str]
-    servers: str
-    instructions: str
-    next_step: str
-    # The key under which the events are.
-    section: str = "hooks"
-    # Its file has a `version`, and lists each event's hooks without groups.
-    is_flat: bool = False
-    timeout: tuple[str, int] = ("timeout", _TIMEOUT_SECONDS)
-
-
-_GEMINI_TOOLS = "grep_search|search_file_content|run_shell_command"
-HOSTS = {
-    "claude": Host(
-        ".claude/settings.json",
-        {"PreToolUse": "Grep|Bash"},
-        ".mcp.json",
-        "CLAUDE.md",
-        "Restart Claude Code, and approve the server when it asks.",
-    ),
-    "codex": Host(
-        ".codex/hooks.json",
-        {"PreToolUse": "Bash"},
-        ".codex/config.toml",
-        "AGENTS.md",
-        "In Codex, trust this project, and then the hook under /hooks.",
-    ),
-    # Gemini CLI can deny only before a call, and pass on a remark only after it.
-    "gemini": Host(
-        ".gemini/settings.json",
-        {"BeforeTool": _GEMINI_TOOLS, "AfterTool": _GEMINI_TOOLS},
-        ".gemini/settings.json",
-        "GEMINI.md",
-        "Restart Gemini CLI, and trust this folder when it asks.",
-        timeout=("timeout", 1000 * _TIMEOUT_SECONDS),
-    ),
-    # Before a call, Cursor may block it on any reply that does not grant permission.
-    "cursor": Host(
-        ".cursor/hooks.json",
-        {"postToolUse": "Grep|Shell"},
-        ".cursor/mcp.json",
-        "AGENTS.md",
-        "Restart Cursor, and switch the server on in its settings.",
-        is_flat=True,
-    ),
-    # Copilot CLI and VS Code both read these files.
-    "copilot": Host(
-        copilot.HOOKS,
-        {"preToolUse": "bash|grep|rg|run_in_terminal|grep_search"},
-        ".mcp.json",
-        ".github/copilot-instructions.md",
-        "Restart Copilot CLI or VS Code, and trust this folder when it asks.",
-        is_flat=True,
-        timeout=("timeoutSec", _TIMEOUT_SECONDS),
-    ),
-    # PreInvocation is about no tool, so it has no matcher.
-    "antigravity": Host(
-        ".agents/hooks.json",
-        {"PreToolUse": "run_command|grep_search", "PreInvocation": ""},
-        ".agents/mcp_config.json",
-        "AGENTS.md",
-        "Restart Antigravity, and trust this workspace when it asks.",
-        section=NAME,
-    ),
-}
 
 
 class Rewrite(NamedTuple):
@@ -120,7 +40,10 @@ def plan(name: str, root: str, *, remove: bool) -> list[Rewrite]:
     program = [NAME] if process.find(NAME) else [sys.executable, *_THROUGH_PYTHON]
     server = None if remove else {"command": program[0], "args": [*program[1:], "mcp"]}
     steps: list[tuple[str, Callable[[str], str]]] = [
-        (host.hooks, partial(_json, partial(_hooks, name, None if remove else program))),
+        (
+            host.hooks,
+            partial(_json, partial(hook_entries.merge, name, None if remove else program)),
+        ),
         (
             host.servers,
             partial(_toml, server) if name == "codex" else partial(_json, partial(_server, server)),
@@ -160,7 +83,7 @@ def _is_shared(file: str, name: str, root: str) -> bool:
             os.path.join(root, p) for p in (host.hooks, host.servers, host.instructions)
         )
         if other != name and real in map(os.path.realpath, others) and os.path.isfile(hooks):
-            if re.search(_OURS, read_text(confined(hooks, root))):
+            if re.search(hook_entries.OURS, read_text(confined(hooks, root))):
                 return True
     return False
 
@@ -168,56 +91,6 @@ def _is_shared(file: str, name: str, root: str) -> bool:
 def _json(change: Callable[[dict[str, Any]], None], text: str) -> str:
     change(document := jsonc.loads(text))
     return text if document == jsonc.loads(text) else jsonc.with_value(text, document)
-
-
-def _hooks(name: str, program: list[str] | None, document: dict[str, Any]) -> None:
-    host = HOSTS[name]
-    hooks, events, changed = document.get(host.section, {}), host.events, False
-    for event in dict.fromkeys([*events, *hooks]):
-        groups = hooks.get(event, [])
-        if not isinstance(groups, list):
-            if event in events:
-                raise TypeError(event)
-            continue
-        wanted = event in events or name != "cursor"
-        new = _all_updated(groups, keep=bool(program and wanted))
-        if program and event in events and not re.search(_OURS, json.dumps(new)):
-            new.append(_entry(name, events[event], program))
-        if new != groups:
-            changed, hooks[event] = True, new
-            if not new:
-                del hooks[event]
-    if changed and hooks:
-        document |= {"version": document.get("version", 1)} if host.is_flat else {}
-        document[host.section] = hooks
-    elif changed:
-        del document[host.section]
-        if host.is_flat and list(document) == ["version"]:
-            document.clear()
-
-
-def _all_updated(groups: list[dict[str, Any]], *, keep: bool) -> list[dict[str, Any]]:
-    return [new for group in groups if (new := _updated(group, keep=keep)) is not None]
-
-
-def _updated(group: dict[str, Any], *, keep: bool) -> dict[str, Any] | None:
-    """A hook, or a group of them, with our own line mended, or else taken out."""
-    if "hooks" in group:
-        rest = _all_updated(group["hooks"], keep=keep)
-        return group | {"hooks": rest} if rest or not group["hooks"] else None
-    ours = re.fullmatch(_OURS_ALONE, group.get("command", ""))
-    if ours and keep:
-        return group | {"command": ours[1] + _NEVER_FAIL}
-    return None if ours and group.keys() <= _HOOK_KEYS else group
-
-
-def _entry(name: str, matcher: str, program: list[str]) -> dict[str, Any]:
-    command = shlex.join([*program, "hook", name]) + _NEVER_FAIL
-    host = HOSTS[name]
-    hook = {"type": "command", "command": command, host.timeout[0]: host.timeout[1]}
-    if not matcher:
-        return hook
-    return hook | {"matcher": matcher} if host.is_flat else {"matcher": matcher, "hooks": [hook]}
 
 
 def _server(server: dict[str, Any] | None, document: Any, key: str = "mcpServers") -> None:
