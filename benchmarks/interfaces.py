@@ -159,7 +159,7 @@ def lsp(tree: Path, size: str, repeats: int) -> None:
             size,
             "bare Python",
             timing.seconds(bare_python),
-            timing.seconds(lambda: editor.type(name, text)),
+            timing.seconds(lambda: editor.start_typing(name, text)),
         )
         for what, typed in (
             ("a keystroke", "echo {}"),
@@ -171,7 +171,7 @@ def lsp(tree: Path, size: str, repeats: int) -> None:
                 size,
                 "bare Python",
                 bare_python,
-                lambda keys=keys: editor.type(name, next(keys)),
+                lambda keys=keys: editor.start_typing(name, next(keys)),
                 repeats,
             )
 

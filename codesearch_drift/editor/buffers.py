@@ -89,10 +89,10 @@ class Buffers:
         folder = _existing(os.path.dirname(os.path.abspath(source.path)))
         root, texts = root_of(folder), {source.path: source.text.encode(errors="replace")}
         settings = self._settings(root)
-        if hurry:
-            settings = settings._replace(search_timeout=_HURRIED_SECONDS)
+        repository = self._repositories(root)
+        repository = repository.in_a_hurry(_HURRIED_SECONDS) if hurry else repository
         scan = Scan(
-            [folder], settings, Progress(), texts, unsaved=True, repositories=self._repositories
+            [folder], settings, Progress(), texts, unsaved=True, repositories=lambda _: repository
         )
         report = known_findings.report_on(scan, root)
         late = [each for each in report.not_checked if hurry and NOT_FINISHED in each.reason]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import threading
 from collections.abc import Iterator
+from copy import copy
 from itertools import islice
 
 from codesearch_drift.core import git, process, ripgrep, secrets
@@ -33,12 +35,21 @@ class Repository:
     """A root, and answers about paths under it."""
 
     def __init__(self, root: str) -> None:
+        # No search of the tree may take longer, whatever its own limit.
+        self.patience = math.inf
         self.root = os.path.realpath(root)
         self._lock = threading.Lock()
-        self._tree: Tree | None = None
+        # At most one. It is in a list so that a hurried copy shares it.
+        self._trees: list[Tree] = []
         self._lines: dict[str, list[str]] = {}
         self._outputs: dict[tuple[str | None, ...], list[bytes]] = {}
         self._listed: dict[str, bool] = {}
+
+    def in_a_hurry(self, seconds: float) -> Repository:
+        """The same, with what it remembers, but giving up on a slow search."""
+        hurried = copy(self)
+        hurried.patience = seconds
+        return hurried
 
     def kind(self, folder: str, path: str) -> PathKind:
         """What a path names, from a folder."""
@@ -79,7 +90,7 @@ class Repository:
             if text not in self._lines:
                 limits = ["--max-count=20", "--max-columns=500", "--no-filename"]
                 argv = [*ripgrep.command(), *_SHOWN, *limits, "-F", "-e", text, "."]
-                output = process.run(argv, process.Options(self.root, timeout))
+                output = process.run(argv, process.Options(self.root, min(timeout, self.patience)))
                 self._lines[text] = output.decode(errors="replace").split("\n")
         return self._lines[text]
 
@@ -89,7 +100,9 @@ class Repository:
             yield from self._outputs[key]
             return
         blocks, size = [], 0
-        for block in process.stream(argv, options):
+        for block in process.stream(
+            argv, options._replace(timeout=min(options.timeout, self.patience))
+        ):
             size += len(block)
             blocks += [block] * (size <= _MAX_REMEMBERED_BYTES)
             yield block
@@ -119,8 +132,9 @@ class Repository:
     def tree(self) -> Tree:
         """The files that git does not ignore."""
         with self._lock:
-            self._tree = self._tree or Tree(self.root, walk_flags=_SHOWN, needed=())
-        return self._tree
+            if not self._trees:
+                self._trees.append(Tree(self.root, walk_flags=_SHOWN, needed=()))
+        return self._trees[0]
 
     def is_listed(self, path: str) -> bool:
         """Whether a file is one that git does not ignore."""

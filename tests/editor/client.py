@@ -8,7 +8,7 @@ from tests.helpers import PROGRAM
 
 class Editor:
     def __init__(self, folder, *arguments, encoding="utf-16"):
-        self.folder, self.texts, self._version = folder, {}, 0
+        self.folder, self.texts, self._version, self._latest = folder, {}, 0, []
         self.server = subprocess.Popen(
             [*PROGRAM, "lsp", *arguments], stdin=-1, stdout=-1, cwd=folder.parent
         )
@@ -33,7 +33,9 @@ class Editor:
             headers = b"".join(iter(lambda: self.server.stdout.readline().strip(), b""))
             assert headers, "the server has ended"
             size = int(headers.split(b"Content-Length: ")[1].split(b"Content")[0])
-            if is_wanted(message := json.loads(self.server.stdout.read(size))):
+            message = json.loads(self.server.stdout.read(size))
+            self._latest = message.get("params", {}).get("diagnostics", self._latest)
+            if is_wanted(message):
                 return message
 
     def ask(self, method, params):
@@ -44,7 +46,12 @@ class Editor:
         return {"uri": (self.folder / name).as_uri()}
 
     def type(self, name, text):
-        """Give a buffer a text, and wait for its diagnostics."""
+        """Give a buffer a text, and wait for its final diagnostics."""
+        self.start_typing(name, text)
+        return self.settled(name)
+
+    def start_typing(self, name, text):
+        """Give a buffer a text, and wait for its first diagnostics."""
         self._version += 1
         document = self._document(name) | {"version": self._version}
         if name in self.texts:
@@ -58,11 +65,13 @@ class Editor:
                 {"textDocument": document | {"languageId": "", "text": text}},
             )
         self.texts[name] = text
-        return self.published()
+        self._until(lambda message: message.get("params", {}).get("version") == self._version)
+        return self._latest
 
-    def published(self):
-        reply = self._until(lambda m: m.get("params", {}).get("version") == self._version)
-        return reply["params"]["diagnostics"]
+    def settled(self, name):
+        """A hover is answered only once the text is judged in full."""
+        self.hover(name, {"line": 0, "character": 0})
+        return self._latest
 
     def save(self, name):
         self.tell("textDocument/didSave", {"textDocument": self._document(name)})

@@ -100,7 +100,7 @@ def test_settings_and_the_baseline_count_and_are_read_again_on_a_save(editor, pr
     assert codes(editor.type("a.sh", "grep 'one|two' f\nrg 'f(' src\n")) == ["invalid-regex"]
     project.write({"codesearch-drift.toml": "nonsense = 1\n"})
     editor.save("a.sh")
-    [error] = editor.published()
+    [error] = editor.settled("a.sh")
     assert "not checked: " in error["message"]
     assert "nonsense" in error["message"]
 
@@ -116,8 +116,6 @@ def test_outside_a_repository_nothing_above_the_files_folder_is_read(project):
     (project.folder.parent / "private.txt").write_text("argv[0]\n")
     with Editor(project.write({"a.sh": ""}).folder) as editor:
         [found] = editor.type("a.sh", "grep -r 'argv[0]' .\n")
-        while "lines" not in found["message"]:
-            [found] = editor.published()
     assert "As regex: 0 lines; as literal: 0 lines" in found["message"]
 
 
@@ -126,8 +124,8 @@ def test_a_slow_search_of_the_tree_does_not_hold_back_what_the_text_shows(projec
     for name, value in project.wrap_ripgrep('case "$*" in *src) sleep 0.3; esac').items():
         monkeypatch.setenv(name, value)
     with Editor(project.folder) as editor:
-        [first] = editor.type("a.sh", "rg 'argv[0]' src\n")
-        [second] = editor.published()
+        [first] = editor.start_typing("a.sh", "rg 'argv[0]' src\n")
+        [second] = editor.settled("a.sh")
     assert "as literal: 1 line" not in first["message"]
     assert "as literal: 1 line" in second["message"]
 
