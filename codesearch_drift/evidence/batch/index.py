@@ -24,6 +24,7 @@ from codesearch_drift.evidence.job import Job
 from codesearch_drift.evidence.tree import Tree
 
 _NAME_BYTES = 32
+_UNSAVED_EVERY = 1000
 Stamps = NDArray[np.int64]
 
 
@@ -46,6 +47,8 @@ def count(
             todo[moved[moved >= 0]] = False
             changed = np.flatnonzero(todo).tolist()
             lost = []
+            # A few files are searched again sooner than every entry is written anew.
+            is_worth_saving = len(changed) * _UNSAVED_EVERY > len(files)
             for job, found in batch.count(tree, group, changed, progress):
                 entry = saved.read(keys[job]) if len(moved) else name
                 if entry is None or not entry.startswith(name):
@@ -53,13 +56,13 @@ def count(
                     lost.append(job)
                     continue
                 table = tables.added(_still_true(entry[len(name) :], moved), found)
-                if changed:
+                if is_worth_saving:
                     saved.write(keys[job], new_name + table.tobytes())
                 yield job, table
             for job, table in batch.count(tree, lost, files, progress):
                 saved.write(keys[job], new_name + table.tobytes())
                 yield job, table
-            if changed or lost:
+            if is_worth_saving or lost:
                 saved.write(new_name, now.tobytes())
                 # A file that a walk did not meet would be stored as having no match.
                 walked = tree.worth_a_walk(files if lost else changed)
