@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from codesearch_drift.evidence.batch import edges
+from codesearch_drift.evidence.batch import edges, matcher
 from codesearch_drift.evidence.batch.chunks import Chunk
 from codesearch_drift.evidence.batch.lines import Lines
 from codesearch_drift.evidence.batch.matcher import Matcher, Needle
@@ -35,3 +35,10 @@ def test_every_line_with_a_needle_is_found_and_no_other(count, seed):
             for number, row in enumerate(rows)
             if (needle.text.lower() in row.lower() if needle.fold else needle.text in row)
         }
+
+
+def test_the_needles_that_only_steer_hyperscan_are_never_reported():
+    data = b"".join(matcher._FILLERS) + b" 3\n"
+    needles = [Needle(b"%d" % number) for number in range(10)]
+    places = Matcher(needles, [False] * 10).find(Lines(Chunk(data, len(data), [0], [0])))
+    assert places.kinds.tolist() == [3 * edges.SURROUNDINGS]

@@ -16,6 +16,10 @@ from codesearch_drift.evidence.batch.tables import Numbers
 # Every occurrence in a window is held at once, and there may be several for each byte.
 WINDOW_BYTES = 1 << 19
 _CROWDED = 50_000
+# Between these numbers of needles, Hyperscan's engine is up to twice as slow as that for more.
+_FEW, _MANY = 8, 70
+# Fillers make up the number. No UTF-8 text holds them, and their places are dropped.
+_FILLERS = [bytes([*range(0xF5, 0xFB), 0xC0 + n // 16, 0xE0 + n % 16]) for n in range(_MANY)]
 
 
 class Needle(NamedTuple):
@@ -57,6 +61,9 @@ class Matcher:
         self._longest, self._edged = int(self._lengths.max(initial=0)), np.array(edged, bool)
         self._common = {at: needle for at, needle in enumerate(needles) if needle.order}
         others = {at: needle for at, needle in enumerate(needles) if not needle.order}
+        self._has_fillers = _FEW < len(others) < _MANY
+        if self._has_fillers:
+            others |= dict(enumerate(map(Needle, _FILLERS[len(others) :]), len(needles)))
         self._database = hyperscan.Database() if others else None
         if self._database:
             texts = [needle.text for needle in others.values()]
@@ -91,6 +98,8 @@ class Matcher:
         if self._database:
             self._database.scan(text, note)  # type: ignore[type-var]
         pairs = np.frombuffer(struct.pack(f"{len(found)}q", *found), np.int64)
+        if self._has_fillers:
+            pairs = pairs.compress((pairs[::2] < len(self._lengths)).repeat(2))
         needles, ends = [pairs[::2]], [pairs[1::2]]
         for number, needle in self._common.items():
             ends.append(_starts(text, needle) + len(needle.text))
