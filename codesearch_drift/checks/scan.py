@@ -26,7 +26,6 @@ from codesearch_drift.model.report import NotChecked, Report
 from codesearch_drift.model.search import Search
 from codesearch_drift.policy import ignore_comments, selection
 
-_HEAD_BYTES = 200
 OTHER_KIND = "scan does not read this kind of file"
 # Judging this much text takes several times as long as starting a worker.
 SHARE_CHARACTERS = 100_000
@@ -118,7 +117,7 @@ class Scan:
                 NotChecked(path, 1, "it is not a plain file inside the root", True)
             )
             return None
-        head = read_bytes(path, head=_HEAD_BYTES) if held is None else held[:_HEAD_BYTES]
+        head = read_bytes(path, head=hosts.HEAD_SIZE) if held is None else held[: hosts.HEAD_SIZE]
         reader = hosts.reader_for(path, head.decode(errors="replace"))
         if (os.path.getsize(path) if held is None else len(held)) > MAX_FILE_BYTES:
             reason = f"it is larger than {MAX_FILE_BYTES:,} bytes" if reader else ""
@@ -126,7 +125,7 @@ class Scan:
             text = (read_bytes(path) if held is None else held).decode(errors="surrogateescape")
             if reader is None:
                 reason = OTHER_KIND if runs_a_search(text) else ""
-            elif "\0" in text[:_HEAD_BYTES]:
+            elif "\0" in text[: hosts.HEAD_SIZE]:
                 reason = "it is not UTF-8 text; if it is UTF-16, save it as UTF-8"
             elif mentions(text) or any(word in text for word in discover.OTHER_SIGNS):
                 is_own = held is None or self._unsaved
@@ -172,7 +171,7 @@ class Scan:
 
 def survives(source: Source, results: Sequence[Result]) -> bool:
     """Whether, with these fixes made, the file reads back as the same searches, corrected."""
-    if not (reader := hosts.reader_for(source.path, source.text[:_HEAD_BYTES])):
+    if not (reader := hosts.reader_for(source.path, source.text)):
         return True
     fixes = {result.span: result.fixes[0] for result in results}
     changed = edited(source.text, {edit for fix in fixes.values() for edit in fix.edits})

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import signal
-from functools import partial
 from typing import Any
 
 import click
@@ -14,11 +13,6 @@ from codesearch_drift.cli import extras, reporting
 from codesearch_drift.core import process
 from codesearch_drift.core.errors import CheckError
 from codesearch_drift.core.files import repository_top
-from codesearch_drift.core.settings import Settings
-
-
-def _settings(options: dict[str, Any], root: str) -> Settings:
-    return reporting.settings([root], options)
 
 
 @click.command("mcp")
@@ -47,5 +41,5 @@ def command(root: str | None, **options: Any) -> None:
         signal.signal(number, leave)
     named = next(filter(None, map(os.environ.get, PROJECT_VARIABLES)), "")
     root = root or repository_top(named or ".") or named
-    settings_for = partial(_settings, options)
-    mcp_server.build(os.path.abspath(root) if root else None, settings_for).run()
+    root = os.path.abspath(root) if root else None
+    mcp_server.build(root, lambda folder: reporting.settings([folder], options)).run()

@@ -66,7 +66,7 @@ class Buffers:
             root = self._query_root(source.path)
             return self._audit(source, root) if root else self._scan(source, hurry)
         except CheckError as error:
-            if not (root or hosts.kind_of(path, text[:200]) or _is_named_as_queries(path)):
+            if not (root or hosts.kind_of(path, text) or _is_named_as_queries(path)):
                 return Judged(source, [], [])
             return Judged(source, [], [_placed(source.path, str(each)) for each in error.args])
 

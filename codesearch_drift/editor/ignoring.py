@@ -13,7 +13,6 @@ from codesearch_drift.model.finding import Result
 from codesearch_drift.model.ignore_comment import MARK
 
 _LINES_ABOVE = 6
-_HEAD = 200
 _PROBE = "grep -r probe here"
 # The lines of the file's own language, which take its comments.
 _OUTSIDE_THE_SHELL = {
@@ -27,8 +26,8 @@ _OUTSIDE_THE_SHELL = {
 def comment_for(buffers: Buffers, judged: Judged, result: Result, code: str) -> Edit | None:
     """The first comment that, when tried, takes the finding away and changes nothing else."""
     source = judged.source
-    before = [each for each in _findings(judged) if each[0] == code]
-    others = [each for each in _findings(judged) if each[0] != code]
+    before = _findings(judged)
+    others = [each for each in before if each[0] != code]
     for edit in _candidates(source, result.span[0], f"{MARK} ignore[{code}]"):
         after = buffers.judge(source.path, edited(source.text, [edit]))
         left = _findings(after)
@@ -36,11 +35,7 @@ def comment_for(buffers: Buffers, judged: Judged, result: Result, code: str) -> 
             judged.searches,
             len(judged.not_checked),
         )
-        if (
-            is_same
-            and len(left) < len(before) + len(others)
-            and [x for x in left if x[0] != code] == others
-        ):
+        if is_same and len(left) < len(before) and [x for x in left if x[0] != code] == others:
             return edit
     return None
 
@@ -52,7 +47,7 @@ def _findings(judged: Judged) -> list[tuple[str, str]]:
 
 
 def _candidates(source: Source, at: int, words: str) -> Iterator[Edit]:
-    text, kind = source.text, hosts.kind_of(source.path, source.text[:_HEAD])
+    text, kind = source.text, hosts.kind_of(source.path, source.text)
     start, end = source.line_span(at)
     if kind == "json_file":
         return
@@ -87,7 +82,7 @@ def _takes_a_comment(source: Source, kind: str, probe: Edit) -> bool:
     if re.match(_OUTSIDE_THE_SHELL.get(kind, "(?!)"), line):
         return True
     # Where a command would be read as one, so would a comment.
-    reader = hosts.reader_for(source.path, source.text[:_HEAD])
+    reader = hosts.reader_for(source.path, source.text)
     changed = Source(source.path, edited(source.text, [probe]))
     found = in_file(changed, reader, ".")[0] if reader else []
     return any(search.written == _PROBE for search in found)

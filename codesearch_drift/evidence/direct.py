@@ -227,14 +227,16 @@ class DirectEvidence(Evidence):
         return Volume(len(lines), output.size([*lines.values()]), complete, longest, *counts)
 
     def _prefix_bytes(self, lines: Lines) -> int:
-        """The paths and numbers that the search prints before its lines."""
+        """The paths and numbers printed before the lines, where a host cuts output by size."""
         search, (folder, paths) = self.search, self._place
+        if not search.context.call.cut_at:
+            return 0
         several = len(paths) > 1 or self._repository.kind(folder, [*paths, "."][0]) == "folder"
         names = several and not search.has("--no-filename", "--heading")
         numbers = search.has("--line-number") or search.form == "fields"
         return sum(
             names * (len(name.removeprefix(b"./")) + 1) + numbers * (len(str(number)) + 1)
-            for name, number in (lines if search.context.call.cut_at else ())
+            for name, number in lines
         )
 
     def lines(self, reading: Reading, most: int) -> list[Example]:

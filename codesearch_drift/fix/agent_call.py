@@ -27,8 +27,8 @@ def spelled(search: Search, repair: Repair) -> str:
     reading = repair.reading or search.reading._replace(
         patterns=(edited(search.pattern, repair.edits),)
     )
-    search = search._replace(paths=repair.applied(search).paths)
-    options = search.options if repair.options is None else repair.options
+    repaired = repair.applied(search)
+    search, options = search._replace(paths=repaired.paths), repaired.options
     if (fields := _corrected(search, reading, options)) is None:
         own = search._replace(options=tuple(each for each in options if not each.is_implied))
         words = [*running.passed_on(own, running.SELECTING), *running.matching(own, reading)]

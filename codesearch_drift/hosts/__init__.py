@@ -29,19 +29,21 @@ _REGISTRY = (
     ("source", r".*\.(?:py|[cm]?[jt]sx?|go)", None),
     ("prek", r"prek\.toml", None),
 )
+# How much of the start of a file is read to tell its kind.
+HEAD_SIZE = 200
 SHEBANG = r"\ufeff?#![^\n]*?\b((?:ba|z|da|k|a)?sh|bats)\b(.*)"
 
 
-def reader_for(path: str, head: str) -> Reader | None:
+def reader_for(path: str, text: str) -> Reader | None:
     """The reader of a file."""
-    return _reader(kind_of(path, head))
+    return _reader(kind_of(path, text))
 
 
-def kind_of(path: str, head: str) -> str:
+def kind_of(path: str, text: str) -> str:
     """The module for a file, by its name or else by the shebang in its first characters; or ""."""
     name = re.sub(r"\.(?:in|tmpl|tpl|template|j2)$", "", os.path.basename(path).lower())
     module = next((module for module, names, _ in _REGISTRY if re.fullmatch(names, name)), "")
-    return module or _by_shebang(head) or "script" * ("/.husky/" in f"/{path}")
+    return module or _by_shebang(text[:HEAD_SIZE]) or "script" * ("/.husky/" in f"/{path}")
 
 
 def _by_shebang(head: str) -> str:

@@ -46,10 +46,7 @@ def anywhere(case: Case, repair: Repair) -> Repair:
     descend = [Option.of("--recursive")] * (not search.recursive)
     top = case.evidence.spelled(".")
     paths = () if top == "." and search.form == "fields" else (top,)
-    return repair._replace(
-        paths=paths,
-        options=(*(search.options if repair.options is None else repair.options), *descend),
-    )
+    return repair._replace(paths=paths, options=(*repair.applied(search).options, *descend))
 
 
 def files(lines: Sequence[Example]) -> list[str]:
